@@ -1,0 +1,3 @@
+from crosswise.cli import main
+
+main()

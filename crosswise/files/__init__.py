@@ -1,0 +1,1 @@
+"""Segmenting files: output formats, streams, batches and clusters."""

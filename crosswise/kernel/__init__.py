@@ -1,0 +1,1 @@
+"""The compiled scorer for conv models, and the Numba plumbing under it."""

@@ -1,0 +1,72 @@
+"""Compiling with Numba, and keeping the compiled code."""
+
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
+
+from crosswise.atomic import whole_file
+from crosswise.kernel.cache import ROOT, SOURCE_DIGEST, make_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _CodeCache(caching.NullCache):
+    """One file for each function and signature.
+
+    Numba's own cache cannot be used from a folder that is not writable, misses edits to callees
+    in other files, and imports the whole compiler just to load, which doubles the start-up.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        machine = sys.version, numba.__version__, context.codegen().magic_tuple()
+        key = repr((str(signature), machine, os.environ.get("NUMBA_BOUNDSCHECK")))
+        name = f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+        return ROOT / f"crosswise.code-{SOURCE_DIGEST}" / name
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            payload = pickle.loads(self._path(sig, target_context).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        rtsys.initialize(target_context)
+        return compiler.CompileResult._rebuild(target_context, *payload)
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        path = self._path(sig, cres.target_context)
+        with suppress(OSError):
+            make_folder(path.parent)
+            with whole_file(path) as partial:
+                partial.write_bytes(serialize.dumps(cres._reduce()))
+
+
+def _jit(function: Function, **options: bool) -> Any:
+    return numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+
+
+def compiled(function: Function, *, nogil: bool = True) -> Function:
+    """Compile on first call. Other threads run during a call, so threads use every core."""
+    dispatcher = _jit(function, nogil=nogil)
+    dispatcher._cache = _CodeCache(function)
+    return cast(Function, dispatcher)
+
+
+def compiled_with_gil(function: Function) -> Function:
+    """The same, for code that makes Python objects."""
+    return compiled(function, nogil=False)
+
+
+def helper(function: Function) -> Function:
+    """A part of a compiled function, which Python never calls."""
+    return cast(Function, _jit(function, no_cpython_wrapper=True, forceinline=True))

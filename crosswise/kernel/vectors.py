@@ -1,0 +1,184 @@
+"""Short vectors that live in registers, for Numba. LLVM lowers them for whatever the processor has.
+
+Numba leaves loops as short as the network's width unvectorised, so the kernel spells them out.
+A width is a tuple with an item for every four lanes, which makes it a compile-time constant.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+FOUR = (0,)
+_INT32, _FLOAT = ir.IntType(32), ir.FloatType()
+
+
+class Vector(types.Type):
+    def __init__(self, element: Any, lanes: int) -> None:
+        self.element, self.lanes = element, lanes
+        super().__init__(f"Vector({element}, {lanes})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.element).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes)))
+
+
+def _row_address(context: Any, builder: Any, signature: Any, args: Any, pointee: Any, check: bool = True) -> Any:
+    """Where row args[1] of the table args[0] starts, if its rows are the size of `pointee`."""
+    table = context.make_array(signature.args[0])(context, builder, args[0])
+    row = context.cast(builder, args[1], signature.args[1], types.intp)
+    if check and context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.sdiv(table.nitems, row.type(pointee.count)))
+    first = builder.gep(table.data, [builder.mul(row, row.type(pointee.count))])
+    return builder.bitcast(first, pointee.as_pointer())
+
+
+@intrinsic
+def load(_: Any, table: Any, row: Any, width: Any) -> Any:
+    """A row of a table."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(_row_address(context, builder, signature, args, vector), align=1, typ=vector)
+
+    return Vector(table.dtype, 4 * len(width))(table, row, width), generate
+
+
+@intrinsic
+def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _row_address(context, builder, signature, args, args[2].type), align=1)
+
+    return (types.none(table, row, vector), generate) if table.dtype == vector.element else None
+
+
+@intrinsic(prefer_literal=True)
+def prefetch(_: Any, table: Any, row: Any, width: Any, rows: Any) -> Any:
+    """Start fetching so many rows from memory, so that many cache misses overlap."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        vector = ir.VectorType(context.get_value_type(table.dtype), 4 * len(width))
+        start = builder.bitcast(_row_address(context, builder, signature, args, vector, False), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, rows.literal_value * vector.count * table.dtype.bitwidth // 8, 64):
+            builder.call(function, [builder.gep(start, [_INT32(line)]), _INT32(0), _INT32(3), _INT32(1)])
+
+    return types.none(table, row, width, rows), generate
+
+
+def _converter(element: Any, instruction: str) -> Any:
+    @intrinsic
+    def convert(_: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, instruction)(args[0], context.get_value_type(signature.return_type))
+
+        return Vector(element, vector.lanes)(vector), generate
+
+    return convert
+
+
+as_int16, as_float = _converter(types.int16, "sext"), _converter(types.float32, "sitofp")
+
+
+def _define(operation: Callable[..., Any], on_integers: str, on_floats: str) -> None:
+    """Give an operator its lane-by-lane meaning. A number on the right fills every lane."""
+
+    @intrinsic
+    def lanewise(_: Any, left: Any, right: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            first, second = args
+            if not isinstance(right, Vector):
+                number = context.cast(builder, second, right, left.element)
+                second = builder.insert_element(first, number, _INT32(0))
+                second = _shuffle(builder, second, second, [0] * left.lanes)
+            if left.element == types.float32:
+                return getattr(builder, on_floats)(first, second, flags=["contract"])
+            return getattr(builder, on_integers)(first, second)
+
+        return left(left, right), generate
+
+    @overload(operation, strict=False)
+    def for_vectors(left: Any, right: Any) -> Any:
+        if isinstance(left, Vector):
+            return lambda left, right: lanewise(left, right)
+        return None
+
+
+_define(operator.add, "add", "fadd")
+_define(operator.mul, "mul", "fmul")
+
+
+@intrinsic
+def relu(_: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        zero = ir.Constant(args[0].type, None)
+        return builder.select(builder.fcmp_ordered(">", args[0], zero), args[0], zero)
+
+    return vector(vector), generate
+
+
+def _halve(builder: Any, vector: Any, lanes: int) -> Any:
+    """Add the upper half to the lower until so many lanes are left."""
+    while (count := vector.type.count) > lanes:
+        lower = _shuffle(builder, vector, vector, range(count // 2))
+        vector = builder.fadd(lower, _shuffle(builder, vector, vector, range(count // 2, count)))
+    return vector
+
+
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of a vector's lanes, whose number is a power of two."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.extract_element(_halve(builder, args[0], 1), _INT32(0))
+
+    return types.float32(vector), generate
+
+
+@intrinsic
+def totals(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
+    """Four sums as one vector, for about the price of one."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def merge(a: Any, b: Any, low: tuple[int, ...], high: tuple[int, ...]) -> Any:
+            picks = ([group + lane for group in range(0, 16, 4) for lane in half] for half in (low, high))
+            return builder.fadd(*(_shuffle(builder, a, b, lanes) for lanes in picks))
+
+        a, b, c, d = (_halve(builder, vector, 16) for vector in args)
+        pairs = (merge(x, y, (0, 16, 1, 17), (2, 18, 3, 19)) for x, y in ((a, b), (c, d)))
+        return _halve(builder, merge(next(pairs), next(pairs), (0, 1, 16, 17), (2, 3, 18, 19)), 4)
+
+    return Vector(types.float32, 4)(first, second, third, fourth), generate
+
+
+@intrinsic
+def exp2(_: Any, power: Any) -> Any:
+    """Two to a power, to about four digits. Powers are clamped to ±100, so sums stay finite."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        x = args[0]
+        for comparison, limit in (("<", _FLOAT(100)), (">", _FLOAT(-100))):
+            x = builder.select(builder.fcmp_ordered(comparison, x, limit), x, limit)
+        # Adding 1.5 * 2^23 rounds x, and leaves the integer in the lowest bits.
+        shifted = builder.fadd(x, _FLOAT(12582912))
+        fraction = builder.fsub(x, builder.fsub(shifted, _FLOAT(12582912)))
+        result = _FLOAT(0.05517167)
+        for coefficient in (0.24261112, 0.69326099, 0.99992807):
+            product = builder.fmul(result, fraction, flags=["contract"])
+            result = builder.fadd(product, _FLOAT(coefficient), flags=["contract"])
+        exponent = builder.shl(builder.bitcast(shifted, _INT32), _INT32(23))
+        return builder.bitcast(builder.add(builder.bitcast(result, _INT32), exponent), _FLOAT)
+
+    return types.float32(types.float32), generate

@@ -1,0 +1,116 @@
+"""CROSSWISE: the encoder, the switch-memory and the CRF, joined."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torchcrf import CRF
+
+from crosswise.dictionary.facts import TALLIES
+from crosswise.errors import CrosswiseError, UsageError
+from crosswise.model import Model, Weights
+from crosswise.network.encoders import make_encoder
+from crosswise.network.memory import Candidates, Memory
+from crosswise.network.switcher import Discriminator, switch_weights
+from crosswise.tags import IMPOSSIBLE, LEGAL, TAGS, S
+from crosswise.vocabulary import GAP
+
+CRF_ROW = 16  # pytorch-crf loops over positions, so it is given many short rows
+NOMINAL_SENTENCE = 32  # characters that the segmentation loss counts as one sample
+
+
+class Batch(NamedTuple):
+    ids: Tensor  # [rows, length], padded with the gap
+    era: Tensor  # [rows, length]: whose cell the hard switch takes
+    standard: Tensor  # [rows, length]
+    candidates: Candidates
+
+
+def joint_loss(segmentation: Tensor, era: Tensor, alpha: float) -> Tensor:
+    """Equation 11."""
+    return alpha * segmentation + (1 - alpha) * era
+
+
+def pick_device(name: str) -> torch.device:
+    if name.partition(":")[0] not in ("cpu", "cuda"):
+        raise UsageError(f"unknown device {name!r}; choose cpu or cuda")
+    if name != "cpu" and not torch.cuda.is_available():
+        raise CrosswiseError("torch finds no CUDA device; install its CUDA build, or use --device cpu")
+    return torch.device(name)
+
+
+class Network(nn.Module):
+    def __init__(self, model: Model, *, dropout: float = 0.0) -> None:
+        """Build the network that `model` describes, with such weights as it has."""
+        super().__init__()
+        config, shape = model.config, model.config.architecture
+        self.shape = shape
+        pairs = len(model.weights.get("encoder.pair_keys", ()))
+        self.encoder = make_encoder(config, model.vocabulary.size, pairs, dropout)
+        self.discriminator = Discriminator(shape.width)
+        self.memory = Memory(
+            shape,
+            fields=1 + TALLIES + len(config.lexicons),
+            standards=len(config.standards),
+            words=len(model.vocabulary.words),
+            dropout=dropout,
+        )
+        fused = shape.width * (2 if shape.fusion == "concat" else 1)
+        self.offsets = nn.ParameterList(torch.zeros(fused) for _ in config.standards)
+        self.fusion = nn.Linear(fused, shape.width)
+        self.outputs = nn.ModuleList(nn.Linear(shape.width, TAGS) for _ in config.standards)
+        self.crf = CRF(TAGS, batch_first=True)
+        with torch.no_grad():
+            self.crf.transitions.copy_(torch.tensor(~LEGAL) * IMPOSSIBLE)
+        for free_end in (self.crf.start_transitions, self.crf.end_transitions):
+            free_end.requires_grad_(False).zero_()  # the CRF's rows start and end anywhere
+        self.missing = self.load_state_dict(
+            {name: torch.tensor(array) for name, array in model.weights.items()}, strict=False
+        ).missing_keys
+
+    def export(self) -> Weights:
+        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+
+    def encode(self, ids: Tensor) -> Tensor:
+        halved = ids.is_cuda and self.shape.encoder == "bert"
+        with torch.autocast("cuda", torch.bfloat16, enabled=halved):
+            return self.encoder(ids).float()
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Tag scores [rows, length, 4] (equations 9 and 6)."""
+        states = self.encode(batch.ids)
+        h, standard = states.flatten(0, 1), batch.standard.flatten()
+        o = torch.zeros_like(h)
+        if self.shape.memory:
+            probabilities = self.discriminator.logits(states, batch.ids != GAP).softmax(1)
+            each = probabilities[:, None].expand(-1, states.shape[1], -1)
+            switch = switch_weights(self.shape.switch, batch.era, each)
+            o = self.memory(h, batch.candidates, switch.flatten(0, 1))
+        fused = torch.cat([h, o], dim=1) if self.shape.fusion == "concat" else h + o
+        fused = fused + functional.embedding(standard, torch.stack(list(self.offsets)))
+        a = self.fusion(fused.relu() if self.shape.encoder == "conv" else fused)
+        every = torch.stack([output(a) for output in self.outputs], dim=1)
+        scores = every.gather(1, standard[:, None, None].expand(-1, 1, TAGS))
+        return scores.view(*batch.ids.shape, TAGS)
+
+    def segmentation_loss(self, scores: Tensor, tags: Tensor, ids: Tensor, weights: Tensor) -> Tensor:
+        """Equation 12, for rows that each end in a gap and have these `weights` [rows].
+
+        The rows are laid end to end, as lines are when decoding, with the gaps forced to S.
+        """
+        gap = ids == GAP
+        kept = ~(gap & functional.pad(gap, (1, 0))[:, :-1])
+        forced = (torch.arange(TAGS, device=ids.device) != S) * IMPOSSIBLE
+        line = torch.where(gap[..., None], forced, scores)[kept]
+        spare = -len(line) % CRF_ROW
+        line = torch.cat([line, forced.expand(spare, TAGS)])
+        gold = functional.pad(tags.masked_fill(gap, S)[kept], (0, spare), value=S)
+        gold = gold.view(-1, CRF_ROW)
+        likelihood = self.crf(line.view(-1, CRF_ROW, TAGS), gold, gold >= 0, reduction="none")
+        weight = functional.pad(weights[:, None].expand_as(ids)[kept], (0, spare), value=1.0)
+        weight = weight.view(-1, CRF_ROW).mean(1)
+        return -(likelihood * weight).sum() / weight.sum() * NOMINAL_SENTENCE / CRF_ROW
+
+    def era_loss(self, ids: Tensor, eras: Tensor) -> Tensor:
+        return functional.cross_entropy(self.discriminator.logits(self.encode(ids), ids != GAP), eras)

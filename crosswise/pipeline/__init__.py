@@ -1,0 +1,1 @@
+"""The stages around the scorer, shared by the kernel and torch."""

@@ -1,0 +1,75 @@
+"""Search and all-words modes: the dictionary words that the best cut leaves out."""
+
+import numpy as np
+
+from crosswise.kernel.jit import compiled
+from crosswise.kernel.trie import LENGTH, START, VALUE, era_symbols, walk
+from crosswise.pipeline.characters import JOIN, Array, Codes, Gaps, Offsets
+from crosswise.pipeline.preferences import FORBIDDEN
+
+MODES = ("default", "search", "all")
+NO_MATCHES = np.zeros((0, 4), np.uint32)
+
+
+@compiled
+def dictionary_words(
+    ids: Codes, eras: Array, first_symbols: Codes, bounds: Offsets, search: bool, nodes: Codes, levels: Codes
+) -> Codes:
+    """The era dictionaries' matches; for search, only those inside words of three or more."""
+    symbols = era_symbols(ids, eras, first_symbols)
+    if not search:
+        return walk(nodes, levels, symbols)
+    long_words, origin = np.empty(2 * len(ids), np.uint32), np.empty(2 * len(ids), np.uint32)
+    used = 0
+    for word in range(len(bounds) - 1):
+        if bounds[word + 1] - bounds[word] > 2:
+            for i in range(bounds[word], bounds[word + 1]):
+                long_words[used], origin[used] = symbols[i], i
+                used += 1
+            long_words[used] = 0  # no word holds a gap
+            used += 1
+    found = walk(nodes, levels, long_words[:used])
+    for match in range(len(found)):
+        found[match, START] = origin[found[match, START]]
+    return found
+
+
+@compiled
+def merge_words(
+    bounds: Offsets, gaps: Gaps, known: Codes, trusted: Array, own: Codes, search: bool
+) -> tuple[Offsets, Offsets]:
+    """Starts and ends of the cut's words and the matches, ordered by start and then by end.
+
+    Search keeps the matches inside one word. All-words mode keeps every match, and drops the
+    single characters that one covers.
+    """
+    size = bounds[-1]
+    # For each start, a bit for each length up to 63; only the cut's own words are longer.
+    lengths, word_end = np.zeros(size, np.int64), np.empty(size, np.int32)
+    for word in range(len(bounds) - 1):
+        for i in range(bounds[word], bounds[word + 1]):
+            word_end[i] = bounds[word + 1]
+    for found, is_own in ((known, False), (own, True)):
+        for match in range(len(found)):
+            start, length = np.int64(found[match, START]), np.int64(found[match, LENGTH])
+            if not 1 < length < 63 or gaps[start] == JOIN or gaps[start + length] == JOIN:
+                continue
+            if is_own and found[match, VALUE] == FORBIDDEN:
+                lengths[start] &= ~(1 << length)
+            elif (is_own or trusted[found[match, VALUE]]) and (not search or start + length <= word_end[start]):
+                lengths[start] |= 1 << length
+    room = len(bounds) + len(known) + len(own)
+    starts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
+    count = covered = 0
+    for start in range(size):
+        own_end = word_end[start] if start == 0 or word_end[start - 1] == start else 0
+        bits, end = lengths[start], start
+        if not search and own_end == start + 1 and (bits or covered > start):
+            own_end = 0
+        while bits or own_end:
+            end, bits = (end + 1, bits >> 1) if bits else (own_end, 0)
+            if bits & 1 or end == own_end:
+                starts[count], ends[count] = start, end
+                count, covered = count + 1, max(covered, end)
+                bits, own_end = bits & ~1, own_end * (end != own_end)
+    return starts[:count], ends[:count]

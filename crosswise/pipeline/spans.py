@@ -1,0 +1,156 @@
+"""Following the era inside a line: a best path over its clauses, with a price on each change."""
+
+import math
+
+import numpy as np
+
+from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.vectors import FOUR, load, store
+from crosswise.pipeline.characters import (
+    BREAK,
+    CLOSE,
+    COLON,
+    COMMA,
+    JOIN,
+    NO_PAUSE,
+    OPEN,
+    PAUSE,
+    SPACE,
+    STOP,
+    STRAIGHT_QUOTE,
+    Array,
+    Gaps,
+    Kinds,
+    Offsets,
+    Scores,
+)
+
+MODERN = 3
+NEW_LINE = NO_PAUSE  # as a row of the costs: the price of each era at the start of a line
+
+
+def change_costs(
+    known: list[bool],
+    favoured: list[bool],
+    *,
+    comma: float = 90,
+    stop: float = 60,
+    colon: float = 50,
+    quote: float = 25,
+    historical: float = 3,
+    backwards: float = 4,
+    modern: float = 0,
+    favour: float = 40,
+) -> Scores:
+    """[pause, era before, era after], in the units of summed era logits.
+
+    The historical eras shade into each other, so a change among them needs more evidence. So
+    does a quotation that is younger than the text around it.
+    """
+    before, after = np.indices((4, 4))
+    change = (before != after) * np.where((before == MODERN) | (after == MODERN), 1, historical)
+    costs = np.zeros((OPEN + 1, 4, 4), np.float32)
+    costs[COMMA], costs[STOP], costs[COLON] = comma * change, stop * change, colon * change
+    costs[OPEN] = quote * change * np.where(after > before, backwards, 1)
+    costs[CLOSE] = costs[OPEN].T
+    costs[NEW_LINE] = (modern + 0.01) * (after != MODERN) - favour * np.array(favoured)
+    costs[:, :, ~np.array(known)] = np.inf
+    return costs
+
+
+@helper
+def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array, Scores, int]:
+    """Where each clause starts, the pause before it, its summed evidence, and their number."""
+    size = len(kinds)
+    starts, pauses = np.empty(size + 1, np.int32), np.empty(size, np.uint8)
+    sums = np.empty((size, 4), np.float32)
+    count, i, pause, quoted = 0, 0, NEW_LINE, False
+    while i < size:
+        starts[count], pauses[count] = i, pause
+        ancient = middle = near = modern = np.float32(0)
+        pause, has_words = NO_PAUSE, False
+        while i < size:
+            mark = kinds[i] & PAUSE
+            if mark == STRAIGHT_QUOTE:
+                mark = CLOSE if quoted else OPEN
+            if gaps[i] != JOIN:  # a long number or Latin word counts once
+                if has_words and (mark == OPEN or (pause and not mark and not kinds[i] & SPACE)):
+                    pause = max(pause, mark)
+                    break
+                if kinds[i] & SPACE:
+                    mark = COMMA
+                else:
+                    ancient, middle = ancient + evidence[i, 0], middle + evidence[i, 1]
+                    near, modern = near + evidence[i, 2], modern + evidence[i, 3]
+                has_words |= not mark
+                pause = max(pause, mark) if has_words else NO_PAUSE
+                quoted ^= kinds[i] & PAUSE == STRAIGHT_QUOTE
+            i += 1
+            if kinds[i - 1] & BREAK:
+                pause, quoted = NEW_LINE, False
+                break
+        sums[count, 0], sums[count, 1], sums[count, 2], sums[count, 3] = ancient, middle, near, modern
+        count += 1
+    starts[count] = size
+    return starts, pauses, sums, count
+
+
+@compiled
+def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Array:
+    """Each character's era, from its era logits [characters, 4]."""
+    starts, pauses, best, count = _clauses(evidence, kinds, gaps)
+    for clause in range(count):
+        pause = pauses[clause]
+        for after in range(4):
+            reached = -costs[NEW_LINE, 0, after]
+            if pause != NEW_LINE:
+                reached = np.float32(-np.inf)
+                for before in range(4):
+                    reached = max(reached, best[clause - 1, before] - costs[pause, before, after])
+            best[clause, after] += reached
+    eras = np.empty(len(kinds), np.uint8)
+    era, pause = 0, NEW_LINE
+    for clause in range(count - 1, -1, -1):
+        after, top = era, np.float32(-np.inf)
+        for before in range(4):
+            score = best[clause, before] - (costs[pause, before, after] if pause else np.float32(0))
+            if score > top:
+                era, top = before, score
+        for i in range(starts[clause], starts[clause + 1]):
+            eras[i] = era
+        pause = pauses[clause]
+    return eras
+
+
+@compiled
+def list_spans(
+    eras: Array, kinds: Kinds, gaps: Gaps, evidence: Scores, line_ends: Offsets, known: int, scale: float, power: float
+) -> tuple[Offsets, Array]:
+    """Runs of one era, as rows of line, era, start and end, and the confidence of each.
+
+    `known` has a bit for each era that the model can name. See `Calibration` for the rest.
+    """
+    spans, confidences = np.empty((len(eras), 4), np.int32), np.empty(len(eras), np.float64)
+    sums = np.empty(4, np.float32)
+    count = line_start = 0
+    for line in range(len(line_ends)):
+        start = line_start
+        while start < line_ends[line]:
+            era, end, counted = eras[start], start, 0
+            for other in range(4):
+                sums[other] = 0
+            while end < line_ends[line] and eras[end] == era:
+                if len(evidence) and gaps[end] != JOIN and not kinds[end] & SPACE:
+                    store(sums, 0, load(sums, 0, FOUR) + load(evidence, end, FOUR))
+                    counted += 1
+                end += 1
+            odds, sharpness = 0.0, scale * max(counted, 1) ** (power - 1)
+            for other in range(4 if len(evidence) else 0):
+                if known >> other & 1:
+                    odds += math.exp(min((sums[other] - sums[era]) * sharpness, 50.0))
+            confidences[count] = math.floor(1000 / max(odds, 1.0) + 0.5) / 1000
+            spans[count, 0], spans[count, 1] = line, era
+            spans[count, 2], spans[count, 3] = start - line_start, end - line_start
+            count, start = count + 1, end
+        line_start = line_ends[line] + 1
+    return spans[:count], confidences[:count]

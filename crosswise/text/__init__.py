@@ -1,0 +1,1 @@
+"""Text handling: decoding files and folding scripts."""

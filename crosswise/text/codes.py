@@ -1,0 +1,18 @@
+"""Strings as arrays of code points."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+CODE_POINTS = 0x110000
+
+
+def to_codes(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def from_codes(codes: NDArray[np.integer]) -> str:
+    return codes.astype(np.uint32, copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def every_character() -> str:
+    return from_codes(np.arange(CODE_POINTS))

@@ -1,0 +1,1 @@
+"""Training, distillation and the paper's experiments. Inference never imports this."""

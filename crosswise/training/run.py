@@ -1,0 +1,170 @@
+"""`crosswise train`, from corpora to a saved model."""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+
+from crosswise.corpus import CUSTOM, Corpus, Work, load_corpora, load_works
+from crosswise.eras import ERAS
+from crosswise.errors import CrosswiseError
+from crosswise.evaluation import name_corpora
+from crosswise.model import CONFIG, VOCABULARY, Model, ModelFolder, all_cells
+from crosswise.network.encoders import longest_row
+from crosswise.network.network import Network, pick_device
+from crosswise.network.scorer import TorchScorer
+from crosswise.training import checkpoint, teacher
+from crosswise.training.era_text import EraPieces, calibrate, hold_out
+from crosswise.training.examples import Examples, Source
+from crosswise.training.loop import Trainer
+from crosswise.training.predicting import f1_on
+from crosswise.training.settings import Settings
+from crosswise.training.start import adapted_model, new_model
+
+
+def _is_finished(output: Path, *, resume: bool, overwrite: bool) -> bool:
+    """Whether there is nothing to do. Raises if training would lose something."""
+    work = checkpoint.work_folder(output)
+    unfinished = (work / checkpoint.FILE).exists()
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        if not ((output / CONFIG).exists() and (output / VOCABULARY).exists()):
+            raise CrosswiseError(f"{output}: exists and is not a model; choose another -o")
+        if not overwrite and not resume:
+            raise CrosswiseError(f"{output}: holds a finished model; choose another -o, or add --overwrite")
+        if not overwrite and not unfinished:
+            return True
+    if unfinished and not resume:
+        if not overwrite:
+            raise CrosswiseError(f"{output}: a run was stopped; add --resume, or --overwrite to start again")
+        shutil.rmtree(work)
+    work.mkdir(parents=True, exist_ok=True)  # fail now, not after hours, if it cannot be written
+    return False
+
+
+def chosen_corpora(settings: Settings, split: str) -> list[Corpus]:
+    """The corpora of the era and the standards that the settings ask for."""
+    corpora = [replace(c, era=c.era or settings.era) for c in load_corpora(settings.corpus, split)]
+    corpora = [corpus for corpus in corpora if settings.era in (None, corpus.era)]
+    corpora = [c for c in corpora if not settings.standards or c.standard in [None, *settings.standards]]
+    if not corpora:
+        raise CrosswiseError(f"no {split} corpus has the era and standards asked for; check them")
+    return corpora
+
+
+def _cell(corpus: Corpus) -> tuple[str | None, str | None]:
+    return corpus.era, corpus.standard
+
+
+def _split_dev(corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int) -> tuple[list[Corpus], list[Corpus]]:
+    """Training and dev corpora. A standard without dev files gives up a tenth of its sentences."""
+    dev = [corpus for corpus in given if _cell(corpus) in map(_cell, corpora)]
+    covered, train = set(map(_cell, dev)), []
+    for corpus in corpora:
+        size = len(corpus.sentences)
+        if _cell(corpus) not in covered:
+            held = set(np.random.default_rng(seed).permutation(size)[: min(size // 10, 1000)].tolist())
+            # Under ten sentences, none can be spared.
+            dev.append(replace(corpus, sentences=[corpus.sentences[at] for at in sorted(held)] or corpus.sentences))
+            corpus = replace(corpus, sentences=[s for at, s in enumerate(corpus.sentences) if at not in held])
+        train.append(corpus)
+    return train, dev
+
+
+def _nearest_standards(scorer: TorchScorer, corpora: Sequence[Corpus]) -> dict[str, str]:
+    """For each of the corpora's standards, the saved one that agrees with it best."""
+    model, bases = scorer.model, {}
+    names = [standard.name for standard in model.config.standards]
+    for corpus in corpora:
+        choices = [s.name for s in model.config.standards if corpus.era in s.eras]
+        sample = replace(corpus, sentences=corpus.sentences[:300])
+        if corpus.standard in names:
+            choices = [str(corpus.standard)]
+        elif len(choices) > 1:
+            choices.sort(key=lambda name: -f1_on(scorer, sample, name))
+        bases.setdefault(str(corpus.standard), (choices or [model.config.defaults[str(corpus.era)]])[0])
+    return bases
+
+
+def _freeze_shared(network: Network, standards: set[int]) -> None:
+    """Leave only these standards' own weights to train, so that the others cannot change."""
+    network.requires_grad_(False)
+    for at in standards:
+        for own in (network.memory.facts[at], network.offsets[at], network.outputs[at]):
+            own.requires_grad_(True)
+
+
+def _sources(model: Model, gold: Sequence[Corpus], taught: Sequence[Corpus]) -> list[Source]:
+    sources = []
+    for cell in all_cells(model.config):
+        key = cell.era, model.config.standards[cell.standard].name
+        own = [[s for c in corpora if _cell(c) == key for s in c.sentences] for corpora in (gold, taught)]
+        if own[0]:
+            sources.append(Source(cell, *own))
+    return sources
+
+
+def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, quiet: bool = False) -> None:
+    def say(message: str) -> None:
+        if not quiet:
+            print(message, file=sys.stderr, flush=True)
+
+    device, output = pick_device(settings.device), Path(settings.output)
+    corpora, works = chosen_corpora(settings, "train"), load_works(settings.raw)
+    works = [work for work in works if settings.era in (None, work.era)]
+    given_dev = load_corpora(settings.corpus, "dev", required=False)
+    era_works, held_out = hold_out(works, settings.held_out)
+    if _is_finished(output, resume=resume, overwrite=overwrite):
+        say(f"{output} is already finished")
+        return
+
+    bare = [corpus.name for corpus in corpora if corpus.era is None]
+    corpora = name_corpora(corpora)
+    for corpus in corpora:
+        if corpus.name in bare:
+            say(f"{corpus.name}: read as {corpus.era} Chinese")
+    gold, dev = _split_dev(corpora, given_dev, settings.seed)
+
+    work, taught = checkpoint.work_folder(output), []
+    if settings.teacher:
+        folder = Path(settings.labels) if settings.labels else work / "labels"
+        taught = teacher.label(settings.teacher, gold, works, folder, device=settings.device, quiet=quiet)
+    elif settings.labels:
+        taught = teacher.read_labels(Path(settings.labels), gold)
+
+    say(f"preparing {sum(len(corpus.sentences) for corpus in gold + taught):,} sentences")
+    torch.manual_seed(settings.seed)
+    if settings.init:
+        saved = TorchScorer.open(ModelFolder(settings.init), settings.device)
+        model = adapted_model(saved.model, gold + taught, _nearest_standards(saved, gold))
+    else:
+        model = new_model(settings, gold, taught, works)
+    if bare:
+        model.config.defaults = dict.fromkeys(ERAS, CUSTOM)
+    network, sources = Network(model, dropout=settings.dropout).to(device), _sources(model, gold, taught)
+    pieces = None
+    if settings.init:
+        _freeze_shared(network, {source.cell.standard for source in sources})
+    elif len(model.config.eras) > 1:
+        texts = era_works + [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in gold]
+        pieces = EraPieces(texts, model.vocabulary, device)
+
+    examples = Examples(model, sources, settings, device)
+    trainer = Trainer(network, examples, pieces, settings, piece=longest_row(model.config))
+    inputs = msgspec.structs.replace(settings, device="", output=""), sources, era_works
+    state = checkpoint.Checkpoint(work, inputs, [network, *trainer.optimizers])
+    scorer = TorchScorer(model, network)
+    names = [f"{c.era}:{c.standard}" + f" {at}" * (list(map(_cell, dev)).count(_cell(c)) > 1) for at, c in enumerate(dev, 1)]
+    trainer.fit(state, lambda: {name: f1_on(scorer, c) for name, c in zip(names, dev, strict=True)}, quiet=quiet)
+
+    if pieces:
+        texts = held_out or [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in dev]
+        model.config.calibration = calibrate(scorer, model.vocabulary, texts)
+    model.weights = network.export()
+    model.save(output)
+    state.discard()
+    say(f"wrote {output}")
