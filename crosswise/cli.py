@@ -177,12 +177,14 @@ def evaluate(
 
     from crosswise import evaluation
     from crosswise.corpus import load_corpora
+    from crosswise.dictionary.wordlist import read_entries
     from crosswise.eras import AUTO, parse_era
     from crosswise.report import print_results
 
     era = parse_era(era, evaluation.GOLD, AUTO)
+    known = {entry.word for entry in read_entries(words)} if words else None
     results = evaluation.evaluate(
-        load_corpora(corpus, split), model=model, era=era, predicted=predicted, words=words, errors=show_errors, engine=engine, device=device
+        load_corpora(corpus, split), model=model, era=era, predicted=predicted, words=known, errors=show_errors, engine=engine, device=device
     )
     if as_json:
         print(json.dumps(results, indent=2, ensure_ascii=False))
@@ -225,9 +227,13 @@ def experiments(
     """Rerun the paper's comparisons for one encoder, and write tables and a plot."""
     given = {name: value for name, value in locals().items() if name not in ("output", "only", "quiet")}
     require_extra("train", "experiments")
-    from crosswise.training.experiments import run_experiments
+    from crosswise.experiments.runs import run_all
+    from crosswise.experiments.summary import summarise
+    from crosswise.training.settings import load_settings
 
-    print(run_experiments(given, output, only, quiet=quiet))
+    settings = load_settings(**given)
+    run_all(settings, output, only, quiet=quiet)
+    print(summarise(output, settings.encoder), end="")
 
 
 def _fail(status: int, *messages: str) -> NoReturn:

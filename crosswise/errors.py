@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 EXTRAS = {
-    "train": ("torch", "torchcrf", "transformers"),
+    "train": ("torch", "torchcrf", "transformers", "matplotlib"),
     "cluster": ("distributed",),
 }
 

@@ -1,14 +1,13 @@
 """`crosswise eval`: scoring a model, or another tool's output, against gold corpora."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
 from crosswise.corpus import CUSTOM, Corpus, read_sentences
-from crosswise.dictionary.wordlist import read_entries
 from crosswise.eras import AUTO, ERAS
 from crosswise.errors import CrosswiseError, UsageError
 from crosswise.model import ModelFolder
@@ -93,29 +92,31 @@ def evaluate(
     model: str | None = None,
     era: str = GOLD,
     predicted: Path | None = None,
-    words: Path | None = None,
+    words: Container[str] | None = None,
     errors: int = 0,
     **options: str,
 ) -> list[Result]:
-    """One result for each corpus. `options` are the segmenter's `engine` and `device`."""
+    """One result for each corpus.
+
+    `words` are those that are not OOV. `options` are the segmenter's `engine` and `device`.
+    """
     if predicted and len(corpora) > 1:
         raise UsageError("--predicted goes with one corpus file; give it as --corpus ERA=FILE")
     folder, results = ModelFolder(model), []
-    listed = {entry.word for entry in read_entries(words)} if words else None
     for corpus in corpora:
         gold, detected = [sentence.split() for sentence in corpus.sentences], list[str]()
         asked = corpus.era or AUTO if era == GOLD else era
         if predicted:
             guessed = read_predicted(predicted, corpus)
-            if corpus.era is None and listed is None:  # whose dictionary defines OOV?
+            if corpus.era is None and words is None:  # whose dictionary defines OOV?
                 detected = [detect_era(corpus)]
         else:
             guessed, detected = _segment(folder, corpus, asked, **options)
         own_era = corpus.era or (Counter(detected).most_common(1)[0][0] if detected else None)
 
         types = list({word for sentence in gold for word in sentence})
-        known = listed if listed is not None else set(folder.words(str(own_era)))
-        forms = types if listed is not None else folder.vocabulary.folding.fold_words(types)
+        known = words if words is not None else set(folder.words(str(own_era)))
+        forms = types if words is not None else folder.vocabulary.folding.fold_words(types)
         total = score(gold, guessed, {word for word, form in zip(types, forms, strict=True) if form not in known})
         standard = corpus.standard or (None if predicted else folder.config.defaults[str(own_era)])
         result: Result = {"corpus": corpus.name, "era": own_era, "standard": standard, "words": total.gold}

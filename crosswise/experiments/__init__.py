@@ -1,0 +1,1 @@
+"""`crosswise experiments`: the paper's comparisons, rerun."""
