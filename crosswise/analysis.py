@@ -19,7 +19,7 @@ class Token(NamedTuple):
     start: int
     end: int
 
-    __getitem__ = _field
+    __getitem__ = _field  # type: ignore[misc]
 
 
 class EraSpan(NamedTuple):
@@ -28,7 +28,7 @@ class EraSpan(NamedTuple):
     end: int
     confidence: float
 
-    __getitem__ = _field
+    __getitem__ = _field  # type: ignore[misc]
 
 
 class Analysis(NamedTuple):

@@ -55,26 +55,49 @@ _VERSION = "Show the version of the program and of the model."
 
 @app.callback()
 def options(
-    version: Annotated[bool, Option("-V", "--version", callback=lambda wanted: _show_version(wanted), help=_VERSION)] = False,
+    version: Annotated[
+        bool, Option("-V", "--version", callback=lambda wanted: _show_version(wanted), help=_VERSION)
+    ] = False,
 ) -> None:
     pass
 
 
 @app.command()
 def segment(
-    inputs: Annotated[list[str], Argument(metavar="[INPUT]...", help="Files or folders; none or - is standard input.", show_default=False)] = [],
-    era: Annotated[str, Option(callback=_utf8, help="auto, ancient, middle, near-ancient or modern.")] = "auto",
+    inputs: Annotated[
+        list[str],
+        Argument(
+            metavar="[INPUT]...", help="Files or folders; none or - is standard input.", show_default=False
+        ),
+    ] = [],
+    era: Annotated[
+        str, Option(callback=_utf8, help="auto, ancient, middle, near-ancient or modern.")
+    ] = "auto",
     standard: Annotated[str | None, Option(help="Another convention: msr, pku or evahan.")] = None,
-    output: Annotated[str | None, Option("-o", "--output", help="A file, or a folder that mirrors the input.")] = None,
-    delimiter: Annotated[str, Option("-d", "--delimiter", callback=_utf8, help="Between words.", show_default="space")] = " ",
+    output: Annotated[
+        str | None, Option("-o", "--output", help="A file, or a folder that mirrors the input.")
+    ] = None,
+    delimiter: Annotated[
+        str, Option("-d", "--delimiter", callback=_utf8, help="Between words.", show_default="space")
+    ] = " ",
     format: Annotated[str, Option(metavar="text|jsonl|conllu|html", help="The output's format.")] = "text",
-    mode: Annotated[str, Option(metavar="default|search|all", help="search adds the words inside long words; all gives every word.")] = "default",
+    mode: Annotated[
+        str,
+        Option(
+            metavar="default|search|all",
+            help="search adds the words inside long words; all gives every word.",
+        ),
+    ] = "default",
     all_words: Annotated[bool, Option("-a", help="The same as --mode all.")] = False,
     user_dict: Annotated[list[Path], Option("-u", "--user-dict", help="Words to prefer. Repeatable.")] = [],
     force_dict: Annotated[list[Path], Option(help="Words that always win. Repeatable.")] = [],
-    field: Annotated[str | None, Option(callback=_utf8, help="The input is JSON Lines: segment this field.")] = None,
+    field: Annotated[
+        str | None, Option(callback=_utf8, help="The input is JSON Lines: segment this field.")
+    ] = None,
     encoding: Annotated[str | None, Option(help="Needed only if not UTF-8, GB18030, Big5 or UTF-16.")] = None,
-    errors: Annotated[str, Option(metavar="strict|replace", help="What to do with invalid bytes.")] = "strict",
+    errors: Annotated[
+        str, Option(metavar="strict|replace", help="What to do with invalid bytes.")
+    ] = "strict",
     model: Model = None,
     device: Device = "cpu",
     engine: Engine = "auto",
@@ -92,10 +115,29 @@ def segment(
     if sys.stderr.isatty() and not quiet:
         logging.basicConfig(format="crosswise: %(message)s")
         logging.getLogger("crosswise").setLevel(logging.INFO)
-    segmenter = Segmenter(model, era, standard, user_dict, force_dict=force_dict, engine=engine, device=device)
+    segmenter = Segmenter(
+        model, era, standard, user_dict, force_dict=force_dict, engine=engine, device=device
+    )
     colour = output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    job = Job(segmenter, format.lower(), "all" if all_words else mode.lower(), delimiter, field, encoding, errors, colour)
-    failures = run.segment(job, inputs, output, dictionaries=user_dict + force_dict, workers=workers, cluster=cluster, quiet=quiet)
+    job = Job(
+        segmenter,
+        format.lower(),
+        "all" if all_words else mode.lower(),
+        delimiter,
+        field,
+        encoding,
+        errors,
+        colour,
+    )
+    failures = run.segment(
+        job,
+        inputs,
+        output,
+        dictionaries=user_dict + force_dict,
+        workers=workers,
+        cluster=cluster,
+        quiet=quiet,
+    )
     if failures:
         _fail(1, *failures)
 
@@ -140,7 +182,9 @@ def train(
     era: Annotated[str | None, Option(callback=_utf8, help="Train on this era alone.")] = None,
     init: Annotated[str | None, Option(metavar="default|MODEL", help="Adapt this model.")] = None,
     teacher: Annotated[str | None, Option(metavar="MODEL", help="Distil this model over --raw.")] = None,
-    labels: Annotated[str | None, Option(metavar="DIR", help="Keep the teacher's labels here, or reuse them.")] = None,
+    labels: Annotated[
+        str | None, Option(metavar="DIR", help="Keep the teacher's labels here, or reuse them.")
+    ] = None,
     epochs: Epochs = None,
     seed: Annotated[int | None, Option(help="Default: 0.")] = None,
     device: Annotated[str | None, Option(metavar="cpu|cuda", help="Default: cpu.")] = None,
@@ -164,7 +208,9 @@ def evaluate(
     corpus: Corpora,
     split: Annotated[str, Option(metavar="train|dev|test", help="Which of a folder's files.")] = "test",
     model: Model = None,
-    era: Annotated[str, Option(callback=_utf8, metavar="gold|auto|ERA", help="The era given to the model.")] = "gold",
+    era: Annotated[
+        str, Option(callback=_utf8, metavar="gold|auto|ERA", help="The era given to the model.")
+    ] = "gold",
     predicted: Annotated[Path | None, Option(help="Score this output instead of a model.")] = None,
     words: Annotated[Path | None, Option(help="The words that are not OOV.")] = None,
     show_errors: Annotated[int, Option(metavar="N", min=0, help="Show so many wrong sentences.")] = 0,
@@ -184,7 +230,14 @@ def evaluate(
     era = parse_era(era, evaluation.GOLD, AUTO)
     known = {entry.word for entry in read_entries(words)} if words else None
     results = evaluation.evaluate(
-        load_corpora(corpus, split), model=model, era=era, predicted=predicted, words=known, errors=show_errors, engine=engine, device=device
+        load_corpora(corpus, split),
+        model=model,
+        era=era,
+        predicted=predicted,
+        words=known,
+        errors=show_errors,
+        engine=engine,
+        device=device,
     )
     if as_json:
         print(json.dumps(results, indent=2, ensure_ascii=False))
@@ -207,13 +260,24 @@ def pretrain(
     require_extra("train", "pretrain")
     from crosswise.training.pretraining import pretrain
 
-    pretrain(raw, corpus, output, pretrained=pretrained, steps=steps, batch_characters=batch_characters, device=device, quiet=quiet)
+    pretrain(
+        raw,
+        corpus,
+        output,
+        pretrained=pretrained,
+        steps=steps,
+        batch_characters=batch_characters,
+        device=device,
+        quiet=quiet,
+    )
 
 
 @app.command()
 def experiments(
     corpus: Corpora,
-    output: Annotated[Path, Option("-o", "--output", help="For the results; a rerun resumes.")] = Path("experiments"),
+    output: Annotated[Path, Option("-o", "--output", help="For the results; a rerun resumes.")] = Path(
+        "experiments"
+    ),
     dicts: Dicts = None,
     raw: Raw = [],
     config: Config = None,

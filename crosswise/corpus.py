@@ -185,9 +185,7 @@ def load_corpora(specs: Sequence[str], split: str, *, required: bool = True) -> 
                 if (match := _FILE_NAME.fullmatch(file.name)) and match[2] == split
             ]
             if required and not found:
-                raise CrosswiseError(
-                    f"{path}: no {split} files here; name them <era>/<standard>.{split}.txt"
-                )
+                raise CrosswiseError(f"{path}: no {split} files here; name them <era>/<standard>.{split}.txt")
             corpora += found
         elif required:
             era, _, standard = (label or "").partition(":")
@@ -204,9 +202,7 @@ def load_works(specs: Sequence[str]) -> list[Work]:
         if not label and not path.is_file():
             sources = _era_folders(path)
         if not sources:
-            raise CrosswiseError(
-                f"{path}: raw text needs an era; give ERA=FILE, or a folder of era folders"
-            )
+            raise CrosswiseError(f"{path}: raw text needs an era; give ERA=FILE, or a folder of era folders")
         for era, source in sources:
             for file in text_files(source) if source.is_dir() else [source]:
                 lines = [piece for line in read_lines(file) for piece in line.split()]

@@ -30,14 +30,18 @@ def read_predicted(path: Path, corpus: Corpus) -> Sentences:
             problem = f"line {found[0]}: the text differs from"
         else:
             continue
-        raise CrosswiseError(f"{path}: {problem} line {gold_line} of {corpus.name}; only the spaces may differ")
+        raise CrosswiseError(
+            f"{path}: {problem} line {gold_line} of {corpus.name}; only the spaces may differ"
+        )
     return [sentence.split() for _, sentence in predicted]
 
 
 def _standard_for(folder: ModelFolder, corpus: Corpus) -> str | None:
     """The corpus's standard, if the model knows it and a user would have to ask for it."""
     known = corpus.standard in [standard.name for standard in folder.config.standards]
-    return corpus.standard if known and corpus.standard != folder.config.defaults.get(str(corpus.era)) else None
+    return (
+        corpus.standard if known and corpus.standard != folder.config.defaults.get(str(corpus.era)) else None
+    )
 
 
 def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: str) -> tuple[Sentences, list[str]]:
@@ -74,7 +78,10 @@ def aligned(gold: Sequence[str], predicted: Sequence[str]) -> list[tuple[str, st
     sides = [dict(zip(word_spans(words), words, strict=True)) for words in (gold, predicted)]
     shared = sorted({end for _, end in sides[0]} & {end for _, end in sides[1]})
     columns = (
-        [" ".join(word for (at, _), word in side.items() if start <= at < end) for start, end in pairwise([0, *shared])]
+        [
+            " ".join(word for (at, _), word in side.items() if start <= at < end)
+            for start, end in pairwise([0, *shared])
+        ]
         for side in sides
     )
     return list(zip(next(columns), next(columns), strict=True))
@@ -117,7 +124,9 @@ def evaluate(
         types = list({word for sentence in gold for word in sentence})
         known = words if words is not None else set(folder.words(str(own_era)))
         forms = types if words is not None else folder.vocabulary.folding.fold_words(types)
-        total = score(gold, guessed, {word for word, form in zip(types, forms, strict=True) if form not in known})
+        total = score(
+            gold, guessed, {word for word, form in zip(types, forms, strict=True) if form not in known}
+        )
         standard = corpus.standard or (None if predicted else folder.config.defaults[str(own_era)])
         result: Result = {"corpus": corpus.name, "era": own_era, "standard": standard, "words": total.gold}
         result |= total.fractions()

@@ -1,6 +1,7 @@
 """A model folder: its format, and the checks made when it opens."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -138,8 +139,8 @@ class Model:
 class ModelFolder:
     """A saved model whose files have been checked, but not yet parsed."""
 
-    def __init__(self, path: str | Path | None = None) -> None:
-        self.path = BUNDLED_MODEL if path in (None, "default") else Path(str(path)).resolve()
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = BUNDLED_MODEL if path in (None, "default") else Path(path or "").resolve()
         if not (self.path / CONFIG).is_file():
             raise CrosswiseError(
                 f"{path or self.path}: not a model folder ({CONFIG} is missing); "

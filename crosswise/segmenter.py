@@ -67,7 +67,7 @@ class Segmenter:
         device: str = "cpu",
     ) -> None:
         self.era, self.standard, self.device = parse_era(era, AUTO), standard, device
-        self.model = model if isinstance(model, ModelFolder) else ModelFolder(model and os.fspath(model))
+        self.model = model if isinstance(model, ModelFolder) else ModelFolder(model)
         route(self.model.config, standard)
         self.engine = choose_engine(self.model, engine, device)
         self._wishes: dict[str, Wish] = {}
@@ -118,7 +118,9 @@ class Segmenter:
         if mode not in MODES:
             raise UsageError(f"unknown mode {mode!r}; choose one of {', '.join(MODES)}")
         tables, search = self._opened.tables, mode == "search"
-        known = dictionary_words(reading.ids, reading.eras, pipeline.route[1], bounds, search, tables["nodes"], tables["levels"])
+        known = dictionary_words(
+            reading.ids, reading.eras, pipeline.route[1], bounds, search, tables["nodes"], tables["levels"]
+        )
         own = preferences.find(reading) if preferences else NO_MATCHES
         return reading, *merge_words(bounds, reading.gaps, known, tables["trusted"], own, search)
 
@@ -146,7 +148,9 @@ class Segmenter:
         tokens = list(map(tuple.__new__, repeat(Token), compress(records, is_word)))
         return Analysis(reading.text, tokens, era_spans(reading, self.model.config, reading.bounds[-1:])[0])
 
-    def lcut(self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False) -> list[str]:
+    def lcut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> list[str]:
         """The words and whitespace of `sentence`, which join back into it.
 
         `cut_all` gives every dictionary word instead. `HMM` and `use_paddle` choose among
@@ -154,7 +158,9 @@ class Segmenter:
         """
         return self._cut(sentence, "all" if cut_all else "default")[0]
 
-    def cut(self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False) -> Iterator[str]:
+    def cut(
+        self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
+    ) -> Iterator[str]:
         return (word for word in self.lcut(sentence, cut_all))
 
     def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
@@ -165,7 +171,12 @@ class Segmenter:
         return (word for word in self.lcut_for_search(sentence))
 
     def tokenize(
-        self, sentence: Text | None = None, mode: str = "default", HMM: bool = True, *, unicode_sentence: str | None = None
+        self,
+        sentence: Text | None = None,
+        mode: str = "default",
+        HMM: bool = True,
+        *,
+        unicode_sentence: str | None = None,
     ) -> Iterator[tuple[str, int, int]]:
         """`(word, start, end)` for each token. `unicode_sentence` is jieba's name for `sentence`."""
         words, _, starts, ends = self._cut(_as_text(unicode_sentence if sentence is None else sentence), mode)
@@ -188,7 +199,9 @@ class Segmenter:
         for word, frequency in entries:
             self._wish(word.replace(SEPARATOR, " "), forbidden if frequency == 0 else kept)
 
-    def add_word(self, word: Text, freq: int | None = None, tag: str | None = None, *, force: bool = False) -> None:
+    def add_word(
+        self, word: Text, freq: int | None = None, tag: str | None = None, *, force: bool = False
+    ) -> None:
         """Prefer a word, or with `force` always keep it. A `freq` of 0 forbids it."""
         forbidden = freq is not None and int(freq) == 0
         self._wish(_as_word(word), Wish(FORBIDDEN if forbidden else FORCED if force else PREFERRED))

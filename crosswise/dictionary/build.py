@@ -124,7 +124,9 @@ def build_dictionaries(
             for kind, tally in tallies.items():
                 columns[f"{kind}:{standard}"] = tally[era, standard]
                 if elsewhere:
-                    columns[f"{kind}:{standard}{OTHER_ERAS}"] = sum(map(tally.__getitem__, elsewhere), nothing)
+                    columns[f"{kind}:{standard}{OTHER_ERAS}"] = sum(
+                        map(tally.__getitem__, elsewhere), nothing
+                    )
         own = {lexicon.name for lexicon in lexicons if lexicon.era == era}
         for name, column in listed.items():
             columns[f"{'list' if name in own else 'borrowed'}:{name}"] = column

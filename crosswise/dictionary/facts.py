@@ -39,7 +39,9 @@ class Evidence(NamedTuple):
     own_lexicon: NDArray[np.bool_]  # [lexicons]: whether it is this era's
 
     def select(self, entries: NDArray[np.int64]) -> "Evidence":
-        return Evidence(*(counts[:, entries] for counts in self[:3]), self.own_lexicon)
+        return Evidence(
+            self.as_word[:, entries], self.seen[:, entries], self.listed[:, entries], self.own_lexicon
+        )
 
 
 def tally_names(base: str, adapted: str | None) -> tuple[str, str, str]:

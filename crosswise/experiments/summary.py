@@ -9,9 +9,18 @@ from crosswise.eras import ERAS
 from crosswise.experiments.runs import ALPHA_RUNS, RUNS, Measures, read_outcome
 
 Results = dict[str, dict[str, Measures]]  # by run, then era
-_MODES = {"full": "hard, sum", "hard-concat": "hard, concat", "soft-sum": "soft, sum", "soft-concat": "soft, concat"}
+_MODES = {
+    "full": "hard, sum",
+    "hard-concat": "hard, concat",
+    "soft-sum": "soft, sum",
+    "soft-concat": "soft, concat",
+}
 _TABLES = {
-    "Encoders (Table 4)": {"single": "one model an era", "no-memory": "all eras", "full": "all eras, switch-memory"},
+    "Encoders (Table 4)": {
+        "single": "one model an era",
+        "no-memory": "all eras",
+        "full": "all eras, switch-memory",
+    },
     "Ablation (Table 6)": {"discriminator-only": "no memory", "mean": "no switcher", "full": "both"},
     "Switch and fusion (Figure 2)": _MODES,
 }
@@ -40,7 +49,9 @@ def _tables(encoders: Mapping[str, Results]) -> str:
         lines += ["", f"## {title}", "", f"| encoder | model | {' | '.join(ERAS)} | mean |", "|---" * 7 + "|"]
         for encoder, results in encoders.items():
             if results.keys() & (labels.keys() - {"full"}) or "Table 4" in title:
-                lines += [_row(encoder, label, results[run]) for run, label in labels.items() if run in results]
+                lines += [
+                    _row(encoder, label, results[run]) for run, label in labels.items() if run in results
+                ]
     return "\n".join(lines) + "\n"
 
 
@@ -52,7 +63,9 @@ def _plot(results: Results, encoder: str, path: Path) -> None:
     done = [run for run in _MODES if run in results]
     for era in ERAS:
         runs = [run for run in done if era in results[run]]
-        modes.plot([_MODES[run] for run in runs], [100 * results[run][era].f1 for run in runs], "o-", label=era)
+        modes.plot(
+            [_MODES[run] for run in runs], [100 * results[run][era].f1 for run in runs], "o-", label=era
+        )
     modes.set(title=f"Switch and fusion ({encoder})", ylabel="test F1, era given")
     swept = {alpha: results[run] for alpha, run in ALPHA_RUNS.items() if run in results}
     segmenting = {alpha: eras for alpha, eras in swept.items() if alpha}  # at 0 it never learns to

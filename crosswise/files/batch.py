@@ -1,6 +1,5 @@
 """Mirroring files into a folder: resumable, and one bad file never stops the rest."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -45,7 +44,11 @@ def plan(inputs: Sequence[Path], folder: Path, job: Job) -> list[Task]:
         if root.is_dir() and folder.is_relative_to(root.resolve()):
             inside = root / folder.relative_to(root.resolve())
         for source in text_files(root) if root.is_dir() else [root]:
-            if inside and source.is_relative_to(inside) and journal.name_digest(source.relative_to(inside)) in finished:
+            if (
+                inside
+                and source.is_relative_to(inside)
+                and journal.name_digest(source.relative_to(inside)) in finished
+            ):
                 continue  # an earlier run's output, in a folder inside the input
             relative = source.relative_to(root if source != root and len(inputs) == 1 else root.parent)
             if relative.suffix.lower() in DECOMPRESSORS:
@@ -54,7 +57,9 @@ def plan(inputs: Sequence[Path], folder: Path, job: Job) -> list[Task]:
                 relative = relative.with_suffix(".html")
             task = Task(source, folder, relative, finished.get(journal.name_digest(relative)))
             if (other := tasks.setdefault(relative, task)).source != source:
-                raise CrosswiseError(f"{other.source} and {source} would both be written to {task.target}; rename one")
+                raise CrosswiseError(
+                    f"{other.source} and {source} would both be written to {task.target}; rename one"
+                )
     if not tasks:
         raise CrosswiseError(f"{inputs[0]}: there are no files to segment here; check the path")
     return list(tasks.values())
@@ -73,11 +78,17 @@ def run_task(job: Job, fingerprint: str, task: Task, workers: int = 1) -> Outcom
             return earlier
         target.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(target) as unfinished:
-            digest = hashlib.sha256()
             with unfinished.open("wb") as file:
                 blocks = file_blocks(task.source, job.encoding, job.errors)
-                write_stream(job, pieces(str(task.source), blocks), lambda data: (digest.update(data), file.write(data)), workers)
-            done = journal.Done(journal.name_digest(task.relative), fingerprint, source, digest.hexdigest())
+                write_stream(
+                    job,
+                    pieces(str(task.source), blocks),
+                    file.write,
+                    workers,
+                )
+            done = journal.Done(
+                journal.name_digest(task.relative), fingerprint, source, file_digest(unfinished)
+            )
             journal.append(task.folder, done)  # first, so that no finished output goes unrecorded
         return done
     except (CrosswiseError, OSError) as error:

@@ -14,7 +14,9 @@ def run_on_cluster(job: Job, tasks: Sequence[Task], *, address: str) -> Iterator
     try:
         client = Client(address, timeout=10)
     except (OSError, ValueError):
-        raise CrosswiseError(f"no Dask scheduler answers at {address}; start one with: dask scheduler") from None
+        raise CrosswiseError(
+            f"no Dask scheduler answers at {address}; start one with: dask scheduler"
+        ) from None
     with client:
         # A task rather than scattered data, so that it survives the loss of any worker.
         shared, fingerprint = client.submit(copy, job, pure=False), job.fingerprint()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import msgspec
@@ -59,7 +59,7 @@ def _jsonl(job: Job, piece: Piece) -> bytes:
     spans, view = era_spans(reading, job.segmenter.model.config, line_ends), tokens.data
     lines = zip(piece.text.split("\n"), pairwise([0, *stops.tolist()]), spans, strict=False)
     records = [
-        _Record(line, msgspec.Raw(view[start:stop]), [_Span(*span) for span in eras])
+        _Record(line, msgspec.Raw(view[start:stop]), list(starmap(_Span, eras)))
         for line, (start, stop), eras in lines
     ]
     return msgspec.json.Encoder().encode_lines(records)
@@ -73,7 +73,9 @@ def _runs(job: Job, text: str, mode: str) -> Iterator[list[tuple[EraSpan, list[s
     line_starts = np.append(0, line_ends[:-1] + 1).tolist()
     spans = era_spans(reading, job.segmenter.model.config, line_ends)
     for words, eras, line_start in zip(lines, spans, line_starts, strict=True):
-        edges = np.searchsorted(starts, np.array([line_start + span.start for span in eras], np.int32)).tolist()
+        edges = np.searchsorted(
+            starts, np.array([line_start + span.start for span in eras], np.int32)
+        ).tolist()
         parts = pairwise([*(edge - edges[0] for edge in edges), len(words)])
         yield [(span, words[first:last]) for span, (first, last) in zip(eras, parts, strict=True)]
 

@@ -71,10 +71,18 @@ def _open_output(output: Path | None, stack: ExitStack) -> BinaryIO:
     return file
 
 
-def _to_one_output(job: Job, inputs: Sequence[str], output: Path | None, protected: list[Path], workers: int) -> list[str]:
+def _to_one_output(
+    job: Job, inputs: Sequence[str], output: Path | None, protected: list[Path], workers: int
+) -> list[str]:
     sources: list[Path | int] = []
     for name in inputs:
-        sources += [0] if name == STANDARD_STREAM else text_files(Path(name)) if Path(name).is_dir() else [Path(name)]
+        sources += (
+            [0]
+            if name == STANDARD_STREAM
+            else text_files(Path(name))
+            if Path(name).is_dir()
+            else [Path(name)]
+        )
     _refuse_overwriting([*sources, *protected], [output or 1])
     failures: list[str] = []
     with ExitStack() as stack:
@@ -102,7 +110,7 @@ def segment(
     protected = [*dictionaries, *job.segmenter.model.files.values()]
     target = None if output in (None, STANDARD_STREAM) else Path(str(output))
     if target is None or not (
-        str(output).endswith(("/", os.sep)) or any(Path(name).is_dir() for name in [target, *inputs])
+        str(output).endswith(("/", os.sep)) or any(map(os.path.isdir, [str(target), *inputs]))
     ):
         if cluster:
             raise UsageError("--cluster works file by file; give a folder as -o, ending in /")

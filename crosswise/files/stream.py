@@ -20,7 +20,9 @@ def pieces(name: str, blocks: Iterable[str]) -> Iterator[Piece]:
             line, start = line + text.count("\n"), end
 
 
-def write_stream(job: Job, source: Iterable[Piece], write: Callable[[bytes], object], workers: int = 1) -> None:
+def write_stream(
+    job: Job, source: Iterable[Piece], write: Callable[[bytes], object], workers: int = 1
+) -> None:
     """Each piece is written as soon as it is done, even while the next is still being waited for."""
     head, foot = frame(job)
     pending: deque[Future[None]] = deque()

@@ -1,5 +1,7 @@
 """The network's compiled twin: encoder, memory and tag scores, a block at a time."""
 
+from typing import Any
+
 import numpy as np
 
 from crosswise.dictionary.facts import PLACE_OF
@@ -9,8 +11,19 @@ from crosswise.kernel.cache import Arrays
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.tables import CHARACTER_TAPS, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
 from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, era_symbols, home, probe, walk
-from crosswise.kernel.vectors import FOUR, as_float, as_int16, exp2, load, prefetch, relu, store, total, totals
-from crosswise.pipeline.characters import Array, Codes, Scores
+from crosswise.kernel.vectors import (
+    FOUR,
+    as_float,
+    as_int16,
+    exp2,
+    load,
+    prefetch,
+    relu,
+    store,
+    total,
+    totals,
+)
+from crosswise.pipeline.characters import Array, Codes, Index, Scores
 from crosswise.pipeline.pipeline import Route
 from crosswise.vocabulary import GAP
 
@@ -19,7 +32,9 @@ Width = tuple[int, ...]
 
 
 @helper
-def _convolve(characters: Array, pairs: Array, step: int, ids: Codes, rows: Codes, i: int, width: Width) -> Array:
+def _convolve(
+    characters: Array, pairs: Array, step: Index, ids: Codes, rows: Codes, i: int, width: Width
+) -> Array:
     """The encoder at character i, from `ids` and pair `rows` that have two gaps on each side."""
     at = np.uint64(i)
     far_left, left, own = ids[at], ids[at + np.uint64(1)], ids[at + np.uint64(2)]
@@ -64,7 +79,15 @@ def _encode(
 
 @helper
 def _remember(
-    found: Codes, shift: int, h: Scores, o: Scores, weights: Scores, words: Array, facts: Array, constants: Scores, width: Width
+    found: Codes,
+    shift: int,
+    h: Scores,
+    o: Scores,
+    weights: Scores,
+    words: Array,
+    facts: Array,
+    constants: Scores,
+    width: Width,
 ) -> None:
     """Add each candidate's value, weighted by exp(h·key), to the characters that it covers."""
     key_unit = constants[SCALARS, layout.KEY_UNIT]
@@ -162,9 +185,15 @@ class KernelScorer:
     def __init__(self, tables: Arrays) -> None:
         self.transitions = tables["transitions"].copy()
         encoder = ("pair_nodes", "pair_levels", "character_eras", "pair_eras")
-        self._encoder = (*(tables[name] for name in encoder), float(tables["era_constants"][0]))
+        self._encoder: tuple[Any, ...] = (
+            *(tables[name] for name in encoder),
+            float(tables["era_constants"][0]),
+        )
         network = ("nodes", "levels", "first_rows", "characters", "pairs", "words", "facts", "constants")
-        self._network = (*(tables[name] for name in network), (0,) * (tables["words"].shape[1] // 4))
+        self._network: tuple[Any, ...] = (
+            *(tables[name] for name in network),
+            (0,) * (tables["words"].shape[1] // 4),
+        )
 
     def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores]:
         return _encode(ids, detect, *self._encoder)

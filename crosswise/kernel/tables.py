@@ -92,7 +92,9 @@ def _text_tables(model: Model, found: _Profiles) -> Arrays:
     ]
     lengths = np.concatenate([dictionary.lengths for dictionary in dictionaries])
     rows = np.concatenate([vocabulary.word_rows(dictionary.words) for dictionary in dictionaries])
-    nodes, levels = build_trie(np.concatenate(symbols), lengths, len(ERAS) * vocabulary.size, found.of_word, rows)
+    nodes, levels = build_trie(
+        np.concatenate(symbols), lengths, len(ERAS) * vocabulary.size, found.of_word, rows
+    )
     return {
         "id_of": vocabulary.character_ids,
         "kind_of": kind_table(),
@@ -108,7 +110,7 @@ def _peak(table: Array) -> float:
 
 
 def _integers(table: Array, unit: float, kind: type, width: int) -> Array:
-    result = np.zeros((len(table), width), kind)
+    result: Array = np.zeros((len(table), width), kind)
     result[:, : table.shape[1]] = np.rint(table * np.float32(1 / unit))
     return result
 
@@ -136,7 +138,12 @@ def _encoder_tables(model: Model, width: int) -> tuple[Arrays, int, float]:
     both = np.stack([keys >> PAIR_SHIFT, keys & (1 << PAIR_SHIFT) - 1], axis=1).ravel()
     if len(characters) != CHARACTER_TAPS * size or len(pairs) != PAIR_TAPS * (len(keys) + 1):
         raise ValueError("its embeddings do not fit its vocabulary")
-    pair_nodes, pair_levels = build_trie(np.append(both, [size, size]), np.full(len(keys) + 1, 2), size + 1, np.append(np.arange(len(keys)) + 1, 0))
+    pair_nodes, pair_levels = build_trie(
+        np.append(both, [size, size]),
+        np.full(len(keys) + 1, 2),
+        size + 1,
+        np.append(np.arange(len(keys)) + 1, 0),
+    )
 
     # Units are chosen so that the sum of all taps fits in sixteen bits.
     unit = (CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs)) / 32000
@@ -170,7 +177,9 @@ def _fact_rows(model: Model, found: _Profiles) -> tuple[Array, Array, Array]:
         first_rows.append(np.append(first + used, 0)[found.row[at]])
         used += len(place)
     rows = np.concatenate(hidden)
-    keys, values = (rows @ weights[f"memory.{n}.weight"].T + weights[f"memory.{n}.bias"] for n in ("key", "value"))
+    keys, values = (
+        rows @ weights[f"memory.{n}.weight"].T + weights[f"memory.{n}.bias"] for n in ("key", "value")
+    )
     return keys, values, np.array(first_rows, np.uint32) * model.config.architecture.memory
 
 
@@ -204,7 +213,9 @@ def _network_tables(model: Model, found: _Profiles) -> Arrays:
     constants[:PLACES, : shape.width] = weights["memory.word_gate"] * (word_unit / value_unit)
     key_unit = word_unit * shape.key_scale * np.log2(np.e)
     constants[SCALARS, :5] = pair_step, h_unit, value_unit, key_unit, shape.fusion == "concat"
-    facts = np.hstack([_integers(keys, word_unit, np.int16, width), _integers(values, value_unit, np.int16, width)])
+    facts = np.hstack(
+        [_integers(keys, word_unit, np.int16, width), _integers(values, value_unit, np.int16, width)]
+    )
     return tables | {
         "words": _integers(words, word_unit, np.int8, width),
         "first_rows": first_rows,

@@ -8,7 +8,7 @@ import numpy as np
 
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.vectors import FOUR, prefetch
-from crosswise.pipeline.characters import Array, Codes
+from crosswise.pipeline.characters import Array, Codes, Index
 
 # A node is a row of `nodes`. Those of depth one are numbered by their symbol. Each deeper level
 # is a hash table on parent and symbol, whose first row and size are in `levels`.
@@ -20,7 +20,7 @@ _LOAD = 0.3
 AHEAD = 24  # how many rows ahead to prefetch
 
 
-def _home(parent: Array, symbol: Array, size: Array) -> Array:
+def _home(parent: Index, symbol: Index, size: Index) -> Index:
     mixed = (np.uint64(parent) << np.uint64(24) | np.uint64(symbol)) * np.uint64(0x9E3779B97F4A7C15)
     return (mixed >> np.uint64(32)) * np.uint64(size) >> np.uint64(32)
 
@@ -28,7 +28,9 @@ def _home(parent: Array, symbol: Array, size: Array) -> Array:
 home = helper(_home)
 
 
-def build_trie(symbols: Array, lengths: Array, alphabet: int, values: Array, extras: Array | int = 0) -> tuple[Codes, Codes]:
+def build_trie(
+    symbols: Array, lengths: Array, alphabet: int, values: Array, extras: Array | int = 0
+) -> tuple[Codes, Codes]:
     """`nodes` and `levels` for words whose symbols, all under `alphabet`, are laid end to end."""
     first = np.cumsum(lengths) - lengths
     extras, words = np.broadcast_to(extras, len(lengths)), np.arange(len(lengths))
@@ -57,7 +59,7 @@ def build_trie(symbols: Array, lengths: Array, alphabet: int, values: Array, ext
 
 
 @helper
-def probe(nodes: Codes, row: Array, parent: Array, symbol: Array) -> Array:
+def probe(nodes: Codes, row: Index, parent: Index, symbol: Index) -> Index:
     """The child's row, searching from its home. Without such a child, an empty row."""
     at = np.uint64(row)
     while (nodes[at, PARENT] != EMPTY) & ((nodes[at, PARENT] ^ parent) | (nodes[at, SYMBOL] ^ symbol) != 0):
@@ -68,7 +70,7 @@ def probe(nodes: Codes, row: Array, parent: Array, symbol: Array) -> Array:
 @compiled
 def walk(nodes: Codes, levels: Codes, symbols: Codes) -> Codes:
     """Every word in `symbols`. Matches come by length, then start."""
-    live = len(symbols)
+    live: Index = len(symbols)
     starts, parents, rows = np.empty(live, np.uint32), np.empty(live, np.uint32), np.empty(live, np.uint32)
     for i in range(live):
         starts[i], rows[i] = i, symbols[i]

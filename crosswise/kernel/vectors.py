@@ -34,7 +34,9 @@ def _shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes)))
 
 
-def _row_address(context: Any, builder: Any, signature: Any, args: Any, pointee: Any, check: bool = True) -> Any:
+def _row_address(
+    context: Any, builder: Any, signature: Any, args: Any, pointee: Any, check: bool = True
+) -> Any:
     """Where row args[1] of the table args[0] starts, if its rows are the size of `pointee`."""
     table = context.make_array(signature.args[0])(context, builder, args[0])
     row = context.cast(builder, args[1], signature.args[1], types.intp)
@@ -69,7 +71,9 @@ def prefetch(_: Any, table: Any, row: Any, width: Any, rows: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         vector = ir.VectorType(context.get_value_type(table.dtype), 4 * len(width))
-        start = builder.bitcast(_row_address(context, builder, signature, args, vector, False), cgutils.voidptr_t)
+        start = builder.bitcast(
+            _row_address(context, builder, signature, args, vector, False), cgutils.voidptr_t
+        )
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for line in range(0, rows.literal_value * vector.count * table.dtype.bitwidth // 8, 64):

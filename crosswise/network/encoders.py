@@ -38,7 +38,9 @@ class ConvEncoder(nn.Module):
         nn.init.zeros_(self.pairs.weight)
         self.register_buffer("pair_keys", torch.zeros(pairs, dtype=torch.int64))
         self.reach = shape.reach
-        self.convolution = nn.Linear(5 * shape.character_width + 2 * shape.reach * shape.pair_width, shape.width)
+        self.convolution = nn.Linear(
+            5 * shape.character_width + 2 * shape.reach * shape.pair_width, shape.width
+        )
         self.dropout = dropout
         self._sorted_keys: tuple[Tensor, Tensor] | None = None
 

@@ -82,14 +82,17 @@ class TorchScorer:
         # A long text's states would not fit in memory, so `scores` computes them again.
         return ids, self.evidence(ids if detect else ids[:0])
 
-    def scores(self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], route: NDArray[np.uint32]) -> NDArray[np.float32]:
+    def scores(
+        self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], route: NDArray[np.uint32]
+    ) -> NDArray[np.float32]:
         cell_eras = np.array([ERAS.index(cell.era) for cell in self._cells])
         standards = np.array([cell.standard for cell in self._cells])
 
         def score(rows: Indices, source: Indices) -> Tensor:
             own = route[0, eras[source]]
             found = self._candidates(rows, own)
-            return self._network(Batch(*map(self._tensor, (rows, cell_eras[own], standards[own])), found))
+            ids, era, standard = map(self._tensor, (rows, cell_eras[own], standards[own]))
+            return self._network(Batch(ids, era, standard, found))
 
         return self._over_rows(encoded, score)
 

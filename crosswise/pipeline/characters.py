@@ -14,6 +14,7 @@ Gaps = NDArray[np.uint8]  # gaps[i] lies before character i
 Offsets = NDArray[np.int32]
 Scores = NDArray[np.float32]
 Array = NDArray[Any]
+Index = Any  # an integer of any width; unsigned ones spare Numba a test for negative indices
 
 # Separates the lines of a batch. Unlike a line feed, it never joins a carriage return before it.
 SEPARATOR = "\x1e"
@@ -75,8 +76,10 @@ def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, 
             apart = kind & (SPACE | ALONE) != 0
             if kind & (LETTER | DIGIT):
                 letters, end = 0, i
-                while end < size and kinds[end] & (LETTER | DIGIT | EXTENDER) and (
-                    end == i or not kinds[end] & ALONE
+                while (
+                    end < size
+                    and kinds[end] & (LETTER | DIGIT | EXTENDER)
+                    and (end == i or not kinds[end] & ALONE)
                 ):
                     # One or two plain letters may belong to a Chinese word, as in T恤 and 卡拉OK.
                     plain = codes[end] < 0x80 or 0xFF00 < codes[end] < 0xFF5F

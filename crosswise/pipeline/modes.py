@@ -4,7 +4,7 @@ import numpy as np
 
 from crosswise.kernel.jit import compiled
 from crosswise.kernel.trie import LENGTH, START, VALUE, era_symbols, walk
-from crosswise.pipeline.characters import JOIN, Array, Codes, Gaps, Offsets
+from crosswise.pipeline.characters import JOIN, Array, Codes, Gaps, Index, Offsets
 from crosswise.pipeline.preferences import FORBIDDEN
 
 MODES = ("default", "search", "all")
@@ -51,12 +51,15 @@ def merge_words(
             word_end[i] = bounds[word + 1]
     for found, is_own in ((known, False), (own, True)):
         for match in range(len(found)):
-            start, length = np.int64(found[match, START]), np.int64(found[match, LENGTH])
+            start: Index = np.int64(found[match, START])
+            length = np.int64(found[match, LENGTH])
             if not 1 < length < 63 or gaps[start] == JOIN or gaps[start + length] == JOIN:
                 continue
             if is_own and found[match, VALUE] == FORBIDDEN:
                 lengths[start] &= ~(1 << length)
-            elif (is_own or trusted[found[match, VALUE]]) and (not search or start + length <= word_end[start]):
+            elif (is_own or trusted[found[match, VALUE]]) and (
+                not search or start + length <= word_end[start]
+            ):
                 lengths[start] |= 1 << length
     room = len(bounds) + len(known) + len(own)
     starts, ends = np.empty(room, np.int32), np.empty(room, np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.trie import EXTRA, LENGTH, START, VALUE, build_trie, walk
-from crosswise.pipeline.characters import CUT, JOIN, Array, Codes, Gaps, Offsets, Scores
+from crosswise.pipeline.characters import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
 from crosswise.pipeline.pipeline import Reading
 from crosswise.pipeline.viterbi import viterbi
 from crosswise.tags import B, E, M, S
@@ -44,7 +44,7 @@ def _boundaries(bounds: Offsets) -> Array:
 
 
 @helper
-def _overruled(start: int, end: int, bounds: Offsets, word_at: Array, scores: Scores) -> bool:
+def _overruled(start: Index, end: int, bounds: Offsets, word_at: Array, scores: Scores) -> bool:
     """Whether a preferred word would break up a longer word, or cut across a sure one."""
     inside = word_at[start] == word_at[end - 1]
     limit = _SURE_OF_LONGER_WORD if inside else _SURE * 2.0 ** min(end - start - 2, 10)

@@ -124,7 +124,14 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Ar
 
 @compiled
 def list_spans(
-    eras: Array, kinds: Kinds, gaps: Gaps, evidence: Scores, line_ends: Offsets, known: int, scale: float, power: float
+    eras: Array,
+    kinds: Kinds,
+    gaps: Gaps,
+    evidence: Scores,
+    line_ends: Offsets,
+    known: int,
+    scale: float,
+    power: float,
 ) -> tuple[Offsets, Array]:
     """Runs of one era, as rows of line, era, start and end, and the confidence of each.
 

@@ -20,7 +20,9 @@ _SINGLES = np.zeros(0x10000, np.intp)
 
 
 @compiled_with_gil
-def _fill(lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, singles: Array) -> bool:
+def _fill(
+    lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, singles: Array
+) -> bool:
     token = 0
     for line in range(len(line_ends)):
         first = token
@@ -48,7 +50,9 @@ def _fill(lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, l
     return True
 
 
-def word_lists(text: str, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets) -> list[list[str]]:
+def word_lists(
+    text: str, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets
+) -> list[list[str]]:
     """The words of each line. One character, which is no word, stands between two lines."""
     lines: list[list[str]] = [[]] * len(line_ends)
     if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _SINGLES):

@@ -24,10 +24,7 @@ def viterbi(scores: Scores, transitions: Scores, gaps: Gaps) -> Offsets:
     b, m, e, s = _NEVER, _NEVER, _NEVER, 0
     for i in range(size):
         choices[i] = (
-            (s + sb > e + eb) << B
-            | (m + mm > b + bm) << M
-            | (m + me > b + be) << E
-            | (s + ss > e + es) << S
+            (s + sb > e + eb) << B | (m + mm > b + bm) << M | (m + me > b + be) << E | (s + ss > e + es) << S
         )
         joined, cut = gaps[i] == JOIN, gaps[i] & CUT != 0
         b, m, e, s = (

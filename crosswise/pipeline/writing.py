@@ -73,7 +73,9 @@ def write_text(codes: Codes, kinds: Kinds, starts: Offsets, ends: Offsets, delim
 
 
 @compiled
-def write_tokens(codes: Codes, kinds: Kinds, starts: Offsets, ends: Offsets, line_ends: Offsets) -> tuple[Array, Array]:
+def write_tokens(
+    codes: Codes, kinds: Kinds, starts: Offsets, ends: Offsets, line_ends: Offsets
+) -> tuple[Array, Array]:
     """A JSON array of tokens for each line, end to end, and where each array ends."""
     out, stops = _room(starts, ends, 6, 48), np.empty(len(line_ends), np.int64)
     at = token = line_start = 0

@@ -48,7 +48,7 @@ def _table(mapping: tuple[str, str]) -> NDArray[np.uint32]:
 def _script_pairs(han: list[str]) -> list[tuple[str, str]]:
     import opencc
 
-    pairs = [(a, b) for a, b in (_PHRASE_VARIANTS + " " + _PUNCTUATION_VARIANTS).split()]
+    pairs = [(pair[0], pair[1]) for pair in f"{_PHRASE_VARIANTS} {_PUNCTUATION_VARIANTS}".split()]
     for conversion in ("t2s", "tw2s", "hk2s"):
         converted = opencc.OpenCC(conversion).convert("\n".join(han)).split("\n")
         pairs += zip(han, converted, strict=True)

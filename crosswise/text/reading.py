@@ -47,9 +47,7 @@ def detect_encoding(sample: bytes, name: str) -> str:
     return "cp950" if encoding == "big5hkscs" else encoding  # cp950 is what Windows writes
 
 
-def _decode(
-    read: Callable[[int], bytes], name: str, encoding: str | None, errors: str
-) -> Iterator[str]:
+def _decode(read: Callable[[int], bytes], name: str, encoding: str | None, errors: str) -> Iterator[str]:
     """Blocks of whole lines, each ending in a line feed."""
     data = read(BLOCK_BYTES)
     encoding = encoding or detect_encoding(data, name)

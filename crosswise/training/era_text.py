@@ -45,7 +45,9 @@ class EraPieces:
                 weights.append(share * len(codes) ** 0.5)
         sizes = np.array([len(text) for text in texts])
         self._ids = torch.tensor(np.concatenate(texts).astype(np.int32), device=device)
-        self._works = torch.tensor(np.stack([np.cumsum(sizes) - sizes, sizes - PIECE + 1, eras]).T, device=device)
+        self._works = torch.tensor(
+            np.stack([np.cumsum(sizes) - sizes, sizes - PIECE + 1, eras]).T, device=device
+        )
         self._chances = torch.tensor(weights / np.bincount(eras, weights)[eras], device=device)
 
     def draw(self, count: int, length: int) -> tuple[Tensor, Tensor]:
@@ -62,7 +64,9 @@ def calibrate(scorer: TorchScorer, vocabulary: Vocabulary, works: Sequence[Work]
     for work in works:
         text = "".join(work.lines)
         sizes = np.geomspace(4, 256, max(20, 1500 // len(works))).astype(int).clip(max=len(text))
-        pieces = [text[start : start + size] for size in sizes for start in [rng.integers(len(text) - size + 1)]]
+        pieces = [
+            text[start : start + size] for size in sizes for start in [rng.integers(len(text) - size + 1)]
+        ]
         evidence = scorer.evidence(vocabulary.character_ids[to_codes("\n".join(pieces))])
         means.append(np.add.reduceat(evidence, np.cumsum(sizes + 1) - sizes - 1) / sizes[:, None])
         lengths.append(sizes)

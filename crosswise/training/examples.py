@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -73,12 +73,15 @@ def _stream(sentences: list[str], settings: Settings, longest: int, rng: np.rand
             cuts.append(start)
         start = end + 1
     return Stream(
-        np.insert(codes, cuts, _NEWLINE), np.insert(ends, cuts, True), np.insert(sentence, cuts, sentence[cuts])
+        np.insert(codes, cuts, _NEWLINE),
+        np.insert(ends, cuts, True),
+        np.insert(sentence, cuts, sentence[cuts]),
     )
 
 
 def _is_word(matches: Matches, ends: Flags) -> Flags:
-    last, words_before = matches.start + matches.length - 1, np.cumsum(ends) - ends
+    last = matches.start + matches.length - 1
+    words_before: Array = np.cumsum(ends) - ends
     starts_word = np.roll(ends, 1)[matches.start]
     return starts_word & ends[last] & (words_before[last] == words_before[matches.start])
 
@@ -91,7 +94,9 @@ class Examples:
     the text, and rare words are now and then hidden from their lexicons too.
     """
 
-    def __init__(self, model: Model, sources: Sequence[Source], settings: Settings, device: torch.device) -> None:
+    def __init__(
+        self, model: Model, sources: Sequence[Source], settings: Settings, device: torch.device
+    ) -> None:
         self._model, self._settings, self._table = model, settings, ProfileTable(model)
         rng = np.random.default_rng(settings.seed)
         longest = min(settings.row_length, longest_row(model.config) - 1)
@@ -104,12 +109,14 @@ class Examples:
             row_ends = np.flatnonzero(codes == _NEWLINE)
             lengths = np.diff(row_ends, prepend=-1) - 1
             taught = sentence[row_ends] >= len(source.gold)
-            facts = [2 * group + taught, ERAS.index(source.cell.era), source.cell.standard]
+            facts: list[Any] = [2 * group + taught, ERAS.index(source.cell.era), source.cell.standard]
             columns = np.broadcast_arrays(first_character + row_ends - lengths, lengths, *facts)
             rows.append(np.stack(columns)[:, lengths > 0])
             for cell in consulted_cells(model.config, source.cell):
                 (start, length, _), slot, table = self._match(stream, source, cell)
-                matches.append(np.stack([start + first_character, length, slot + first_slot]).astype(np.int32))
+                matches.append(
+                    np.stack([start + first_character, length, slot + first_slot]).astype(np.int32)
+                )
                 slots.append(table)
                 first_slot += table.shape[1]
             first_character += len(codes)
@@ -118,7 +125,9 @@ class Examples:
         match_table = match_table[:, np.argsort(match_table[0], kind="stable")]
         first_match = np.searchsorted(match_table[0], np.append(row_table[0], first_character))
         self.lengths, self.groups = row_table[1], row_table[2]  # a group is odd when it is taught
-        self._rows = torch.tensor(np.vstack([row_table, first_match[:-1], np.diff(first_match)]).T, device=device)
+        self._rows = torch.tensor(
+            np.vstack([row_table, first_match[:-1], np.diff(first_match)]).T, device=device
+        )
         self._characters, self._matches, self._slots = (
             torch.tensor(np.ascontiguousarray(array.T), device=device)
             for array in (np.concatenate(characters, axis=1), match_table, np.concatenate(slots, axis=1))
@@ -150,7 +159,9 @@ class Examples:
         known.listed[_drawn_from(evidence, np.unique(gold_words))] = 0
         known.as_word[own] = known.seen[own] = 0
         hidden = self._table.add(cell, known)
-        chance = self._settings.word_dropout * (count > 0) / np.maximum(count, 1) ** 1.5 * (cell == source.cell)
+        chance = (
+            self._settings.word_dropout * (count > 0) / np.maximum(count, 1) ** 1.5 * (cell == source.cell)
+        )
         word = model.vocabulary.word_rows(dictionary.words)[entries]
         era = np.full_like(word, ERAS.index(cell.era))
         return matches, slot, np.stack([era, word, profile, hidden, chance * 1e6]).astype(np.int32)
@@ -158,7 +169,9 @@ class Examples:
     def batch(self, rows: Array) -> tuple[Batch, Tensor]:
         """These rows, and their tags."""
         device = self._rows.device
-        start, length, _, era, standard, first_match, matches = self._rows[torch.tensor(rows, device=device)].T
+        start, length, _, era, standard, first_match, matches = self._rows[
+            torch.tensor(rows, device=device)
+        ].T
         width = int(self.lengths[rows].max()) + 1
         # The line feed after each row pads it.
         places = torch.arange(width, device=device).minimum(length[:, None])

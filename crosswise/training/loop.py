@@ -37,7 +37,13 @@ def _optimizers(network: Network, settings: Settings) -> list[torch.optim.Optimi
 
 class Trainer:
     def __init__(
-        self, network: Network, examples: Examples, pieces: EraPieces | None, settings: Settings, *, piece: int
+        self,
+        network: Network,
+        examples: Examples,
+        pieces: EraPieces | None,
+        settings: Settings,
+        *,
+        piece: int,
     ) -> None:
         self.network, self.optimizers = network, _optimizers(network, settings)
         self._examples, self._pieces, self._settings = examples, pieces, settings
@@ -56,7 +62,9 @@ class Trainer:
         network, device = self.network, self._doubts.device
         batch, tags = self._examples.batch(rows)
         scores = network(batch)
-        loss = network.segmentation_loss(scores, tags, batch.ids, torch.tensor(weights, device=device).float())
+        loss = network.segmentation_loss(
+            scores, tags, batch.ids, torch.tensor(weights, device=device).float()
+        )
         if self._pieces:
             count = int(self._settings.era_share * self._batch_characters / self._piece) + 1
             era_loss = network.era_loss(*self._pieces.draw(count, self._piece))
@@ -93,7 +101,9 @@ class Trainer:
             seeds, name = rng.integers(1 << 62, size=len(batches)), f"epoch {epoch + 1}/{self.epochs}"
             self.network.train()
             steps = range(state["step"], len(batches))
-            for step in (bar := tqdm(steps, name, len(batches), False, initial=steps.start, disable=quiet or None)):
+            for step in (
+                bar := tqdm(steps, name, len(batches), False, initial=steps.start, disable=quiet or None)
+            ):
                 torch.manual_seed(seeds[step])
                 progress = (epoch + (step + 0.5) / len(batches)) / self.epochs
                 loss = self._step(batches[step], weights[batches[step]], progress)

@@ -65,19 +65,25 @@ def pretrain(
     bert.base_model.register_forward_hook(keep_masked)
     bert.to(target).train()
     optimizer = torch.optim.AdamW(bert.parameters(), betas=(0.9, 0.98), fused=True)
-    checkpoint = Checkpoint(work_folder(output), (pretrained, steps, batch_characters, text), [bert, optimizer])
+    checkpoint = Checkpoint(
+        work_folder(output), (pretrained, steps, batch_characters, text), [bert, optimizer]
+    )
     done = checkpoint.restore().get("step", 0)
     for step in (bar := tqdm(range(done, steps), initial=done, total=steps, disable=quiet or None)):
         torch.manual_seed(step)
         starts = torch.randint(len(tokens) - length + 1, (rows, 1), device=target)
-        ids = functional.pad(tokens[starts + torch.arange(length, device=target)], (1, 0), value=tokenizer.cls_token_id)
+        ids = functional.pad(
+            tokens[starts + torch.arange(length, device=target)], (1, 0), value=tokenizer.cls_token_id
+        )
         ids = functional.pad(ids, (0, 1), value=tokenizer.sep_token_id)
         # Half the rows mask neighbours together, so that a word's parts cannot give it away.
         order = torch.rand(rows, length, device=target)
         order[::2, 1::2] = order[::2, : length // 2 * 2 : 2]
         chosen = order.topk(masked).indices + 1
         answers, luck = ids.gather(1, chosen), torch.rand(chosen.shape, device=target)
-        shown = torch.where(luck < 0.9, answers.roll(1, 0), answers).masked_fill(luck < 0.8, tokenizer.mask_token_id)
+        shown = torch.where(luck < 0.9, answers.roll(1, 0), answers).masked_fill(
+            luck < 0.8, tokenizer.mask_token_id
+        )
         with torch.autocast("cuda", torch.bfloat16, enabled=target.type == "cuda"):
             logits = bert(input_ids=ids.scatter(1, chosen, shown)).logits
             loss = functional.cross_entropy(logits.flatten(0, 1), answers.flatten())

@@ -60,7 +60,9 @@ def _cell(corpus: Corpus) -> tuple[str | None, str | None]:
     return corpus.era, corpus.standard
 
 
-def _split_dev(corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int) -> tuple[list[Corpus], list[Corpus]]:
+def _split_dev(
+    corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int
+) -> tuple[list[Corpus], list[Corpus]]:
     """Training and dev corpora. A standard without dev files gives up a tenth of its sentences."""
     dev = [corpus for corpus in given if _cell(corpus) in map(_cell, corpora)]
     covered, train = set(map(_cell, dev)), []
@@ -69,7 +71,9 @@ def _split_dev(corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int) ->
         if _cell(corpus) not in covered:
             held = set(np.random.default_rng(seed).permutation(size)[: min(size // 10, 1000)].tolist())
             # Under ten sentences, none can be spared.
-            dev.append(replace(corpus, sentences=[corpus.sentences[at] for at in sorted(held)] or corpus.sentences))
+            dev.append(
+                replace(corpus, sentences=[corpus.sentences[at] for at in sorted(held)] or corpus.sentences)
+            )
             corpus = replace(corpus, sentences=[s for at, s in enumerate(corpus.sentences) if at not in held])
         train.append(corpus)
     return train, dev
@@ -77,7 +81,7 @@ def _split_dev(corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int) ->
 
 def _nearest_standards(scorer: TorchScorer, corpora: Sequence[Corpus]) -> dict[str, str]:
     """For each of the corpora's standards, the saved one that agrees with it best."""
-    model, bases = scorer.model, {}
+    model, bases = scorer.model, dict[str, str]()
     names = [standard.name for standard in model.config.standards]
     for corpus in corpora:
         choices = [s.name for s in model.config.standards if corpus.era in s.eras]
@@ -158,8 +162,13 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     inputs = msgspec.structs.replace(settings, device="", output=""), sources, era_works
     state = checkpoint.Checkpoint(work, inputs, [network, *trainer.optimizers])
     scorer = TorchScorer(model, network)
-    names = [f"{c.era}:{c.standard}" + f" {at}" * (list(map(_cell, dev)).count(_cell(c)) > 1) for at, c in enumerate(dev, 1)]
-    trainer.fit(state, lambda: {name: f1_on(scorer, c) for name, c in zip(names, dev, strict=True)}, quiet=quiet)
+    names = [
+        f"{c.era}:{c.standard}" + f" {at}" * (list(map(_cell, dev)).count(_cell(c)) > 1)
+        for at, c in enumerate(dev, 1)
+    ]
+    trainer.fit(
+        state, lambda: {name: f1_on(scorer, c) for name, c in zip(names, dev, strict=True)}, quiet=quiet
+    )
 
     if pieces:
         texts = held_out or [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in dev]

@@ -11,7 +11,9 @@ def rate_factor(progress: float) -> float:
     return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
-def row_chances(lengths: Array, groups: Array, doubts: Array, budgets: tuple[int, int]) -> tuple[Array, Array]:
+def row_chances(
+    lengths: Array, groups: Array, doubts: Array, budgets: tuple[int, int]
+) -> tuple[Array, Array]:
     """Each row's chance of being in an epoch, and the weight that corrects for it.
 
     A group of rows is cut down to its budget: the first for gold text, the second for taught.

@@ -62,20 +62,28 @@ def _keyed_words(dictionaries: Dictionaries, limit: int) -> list[str]:
     """Words that are common enough to learn an embedding of their own."""
     counts: Counter[str] = Counter()
     for dictionary in dictionaries.values():
-        tallies = [dictionary.column(f"words:{name}") for name in dictionary.names("words") if "@" not in name]
+        tallies = [
+            dictionary.column(f"words:{name}") for name in dictionary.names("words") if "@" not in name
+        ]
         best = np.max([dictionary.column(""), *tallies], axis=0) * (dictionary.lengths > 1)
         counts.update({dictionary.words[at]: int(best[at]) for at in np.flatnonzero(best)})
     return [word for word, count in counts.most_common(limit) if count >= 3]
 
 
-def new_model(settings: Settings, gold: Sequence[Corpus], taught: Sequence[Corpus], works: Sequence[Work]) -> Model:
-    folding, dictionaries, standards = standard_folding(), _dictionaries(settings, gold, taught), _standards(gold)
+def new_model(
+    settings: Settings, gold: Sequence[Corpus], taught: Sequence[Corpus], works: Sequence[Work]
+) -> Model:
+    folding, dictionaries, standards = (
+        standard_folding(),
+        _dictionaries(settings, gold, taught),
+        _standards(gold),
+    )
     lexicons = [name for found in dictionaries.values() for name in found.names("list")]
     config = ModelConfig(
         architecture=settings.architecture,
         standards=standards,
         defaults=_defaults(standards),
-        eras=[era for era in ERAS if any(source.era == era for source in (*gold, *works))],
+        eras=[era for era in ERAS if era in {corpus.era for corpus in gold} | {work.era for work in works}],
         lexicons=list(dict.fromkeys(lexicons)),
     )
     # Parallel standards and the teacher's labels repeat a text, which must count once.
