@@ -24,7 +24,7 @@ CONFIG, VOCABULARY, WEIGHTS, DICTS = "config.json", "vocabulary.json", "weights.
 _PACKAGE = Path(__file__).resolve().parent
 _HOME = _PACKAGE if (_PACKAGE / "models").is_dir() else _PACKAGE.parent
 BUNDLED_MODEL, BUNDLED_DICTS = _HOME / "models" / "default", _HOME / DICTS
-_LARGE_TABLES = ("encoder.pairs.weight", "memory.words.weight")
+_LARGE_TABLES = ("encoder.pairs.weight", "memory.words.weight", "discriminator.cues")
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Weights = dict[str, NDArray[Any]]

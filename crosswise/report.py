@@ -24,7 +24,7 @@ _MEASURES = {
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[tuple[Result, list[str]]]) -> Table:
     numbers = (Column(heading, justify="right") for heading in headings)
-    table = Table("Era", "Standard", *numbers, title=title, box=box.SIMPLE_HEAD, collapse_padding=True)
+    table = Table("Era", "Standard", *numbers, title=title, box=box.SIMPLE_HEAD, padding=0)
     for result, cells in rows:
         table.add_row(result["era"] or "", Text(result["standard"] or Path(result["corpus"]).name), *cells)
     return table

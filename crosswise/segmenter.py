@@ -144,7 +144,7 @@ class Segmenter:
         """Tokens and era spans, as in the `jsonl` format. Whitespace is no token here."""
         words, reading, starts, ends = self._cut(text, mode)
         records = zip(words, starts.tolist(), ends.tolist(), strict=True)
-        is_word = (reading.kinds.take(ends - 1) & SPACE == 0).tolist()
+        is_word = (reading.kinds.take(starts) & reading.kinds.take(ends - 1) & SPACE == 0).tolist()
         tokens = list(map(tuple.__new__, repeat(Token), compress(records, is_word)))
         return Analysis(reading.text, tokens, era_spans(reading, self.model.config, reading.bounds[-1:])[0])
 

@@ -17,7 +17,7 @@ from crosswise.training.run import chosen_corpora, train
 from crosswise.training.settings import Settings
 
 PAPER_STANDARDS = ["sinica", "msr"]
-FULL: dict[str, Any] = {"memory": True, "switch": "hard", "fusion": "sum", "alpha": 0.7}
+FULL: dict[str, Any] = {"memory": True, "switch": "hard", "fusion": "sum", "alpha": 0.7, "era_cues": 0}
 ALPHA_RUNS = {n / 10: "full" if n == 7 else f"alpha-{n / 10}" for n in range(11)}
 RUNS: dict[str, dict[str, Any]] = {
     "full": {},

@@ -133,11 +133,10 @@ def _encoder_tables(model: Model, width: int) -> tuple[Arrays, int, float]:
     character_eras = taps("characters", on_characters, CHARACTER_TAPS, to_eras)
     character_eras[2::CHARACTER_TAPS] += to_eras @ bias + weights["discriminator.bias"]
     pair_eras = taps("pairs", on_pairs, PAIR_TAPS, to_eras)
+    pair_eras[1::PAIR_TAPS] += weights["discriminator.cues"]
 
     keys, size = weights["encoder.pair_keys"], model.vocabulary.size
     both = np.stack([keys >> PAIR_SHIFT, keys & (1 << PAIR_SHIFT) - 1], axis=1).ravel()
-    if len(characters) != CHARACTER_TAPS * size or len(pairs) != PAIR_TAPS * (len(keys) + 1):
-        raise ValueError("its embeddings do not fit its vocabulary")
     pair_nodes, pair_levels = build_trie(
         np.append(both, [size, size]),
         np.full(len(keys) + 1, 2),
@@ -197,13 +196,24 @@ def _heads(model: Model, width: int) -> Array:
     return heads.reshape(-1, width)
 
 
+def _check_weights(model: Model) -> None:
+    """The kernel checks no bounds, so every table that it indexes must have the size expected."""
+    weights, shape = model.weights, model.config.architecture
+    expected = {
+        "encoder.characters.weight": (model.vocabulary.size, shape.character_width),
+        "encoder.pairs.weight": (len(weights["encoder.pair_keys"]) + 1, shape.pair_width),
+        "memory.words.weight": (len(model.vocabulary.words) + 1, shape.width),
+        "fusion.weight": (shape.width, shape.width * (2 if shape.fusion == "concat" else 1)),
+    }
+    for name, array in weights.items():
+        if array.shape != expected.get(name, array.shape) or not np.isfinite(array).all():
+            raise ValueError(f"{name} has the wrong size, or holds no numbers")
+
+
 def _network_tables(model: Model, found: _Profiles) -> Arrays:
     weights, shape = model.weights, model.config.architecture
     words = weights["memory.words.weight"]
-    if not all(np.isfinite(array).all() for array in weights.values()):
-        raise ValueError("some weights are not numbers")
-    if len(words) != len(model.vocabulary.words) + 1:
-        raise ValueError("its embeddings do not fit its vocabulary")
+    _check_weights(model)
     width = max(16, 1 << (shape.width - 1).bit_length())
     tables, pair_step, h_unit = _encoder_tables(model, width)
     keys, values, first_rows = _fact_rows(model, found)

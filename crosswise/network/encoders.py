@@ -44,7 +44,9 @@ class ConvEncoder(nn.Module):
         self.dropout = dropout
         self._sorted_keys: tuple[Tensor, Tensor] | None = None
 
-    def _pair_rows(self, keys: Tensor) -> Tensor:
+    def pair_rows(self, ids: Tensor) -> Tensor:
+        """The embedding's row for each two neighbours, or 0: [..., length - 1]."""
+        keys = ids[..., :-1] << PAIR_SHIFT | ids[..., 1:]
         if self._sorted_keys is None:
             self._sorted_keys = functional.pad(self.pair_keys, (1, 0), value=-1).sort()
         known, rows = self._sorted_keys
@@ -53,7 +55,7 @@ class ConvEncoder(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         ids = functional.pad(ids, (2, 2), value=GAP)
-        rows = self._pair_rows(ids[:, :-1] << PAIR_SHIFT | ids[:, 1:])
+        rows = self.pair_rows(ids)
         if self.training:
             ids, rows = drop_ids(ids, self.dropout / 10, UNKNOWN), drop_ids(rows, 1.5 * self.dropout, 0)
         characters = functional.dropout(self.characters(ids), self.dropout, self.training)

@@ -10,7 +10,7 @@ from torchcrf import CRF
 from crosswise.dictionary.facts import TALLIES
 from crosswise.errors import CrosswiseError, UsageError
 from crosswise.model import Model, Weights
-from crosswise.network.encoders import make_encoder
+from crosswise.network.encoders import ConvEncoder, make_encoder
 from crosswise.network.memory import Candidates, Memory
 from crosswise.network.switcher import Discriminator, switch_weights
 from crosswise.tags import IMPOSSIBLE, LEGAL, TAGS, S
@@ -41,14 +41,17 @@ def pick_device(name: str) -> torch.device:
 
 
 class Network(nn.Module):
-    def __init__(self, model: Model, *, dropout: float = 0.0) -> None:
-        """Build the network that `model` describes, with such weights as it has."""
+    def __init__(self, model: Model, *, dropout: float = 0.0, bfloat16: bool = False) -> None:
+        """Build the network that `model` describes, with such weights as it has.
+
+        BERT always runs in bfloat16 on a GPU. Only some processors gain by it, so there it is asked for.
+        """
         super().__init__()
         config, shape = model.config, model.config.architecture
-        self.shape = shape
+        self.shape, self.bfloat16 = shape, bfloat16
         pairs = len(model.weights.get("encoder.pair_keys", ()))
         self.encoder = make_encoder(config, model.vocabulary.size, pairs, dropout)
-        self.discriminator = Discriminator(shape.width)
+        self.discriminator = Discriminator(shape.width, pairs)
         self.memory = Memory(
             shape,
             fields=1 + TALLIES + len(config.lexicons),
@@ -73,9 +76,16 @@ class Network(nn.Module):
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
     def encode(self, ids: Tensor) -> Tensor:
-        halved = ids.is_cuda and self.shape.encoder == "bert"
-        with torch.autocast("cuda", torch.bfloat16, enabled=halved):
+        halved = (ids.is_cuda or self.bfloat16) and self.shape.encoder == "bert"
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=halved):
             return self.encoder(ids).float()
+
+    def evidence(self, ids: Tensor) -> Tensor:
+        """Each character's era logits, [rows, length, eras]."""
+        logits = self.discriminator(self.encode(ids))
+        if isinstance(self.encoder, ConvEncoder):
+            logits = logits + self.discriminator.cues[self.encoder.pair_rows(functional.pad(ids, (0, 1)))]
+        return logits
 
     def forward(self, batch: Batch) -> Tensor:
         """Tag scores [rows, length, 4] (equations 9 and 6)."""

@@ -59,10 +59,10 @@ class TorchScorer:
         self._lock = threading.Lock()
 
     @classmethod
-    def open(cls, folder: ModelFolder, device: str) -> "TorchScorer":
+    def open(cls, folder: ModelFolder, device: str, *, bfloat16: bool = False) -> "TorchScorer":
         target, model = pick_device(device), folder.load()
         try:
-            network = Network(model)
+            network = Network(model, bfloat16=bfloat16)
         except RuntimeError:
             raise folder.damaged("its weights do not fit its settings") from None
         if network.missing:
@@ -75,8 +75,7 @@ class TorchScorer:
 
     def evidence(self, ids: NDArray[np.uint32]) -> NDArray[np.float32]:
         """Each character's era logits, [characters, eras]."""
-        network = self._network
-        return self._over_rows(ids, lambda rows, _: network.discriminator(network.encode(self._tensor(rows))))
+        return self._over_rows(ids, lambda rows, _: self._network.evidence(self._tensor(rows)))
 
     def encode(self, ids: NDArray[np.uint32], detect: bool) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
         # A long text's states would not fit in memory, so `scores` computes them again.

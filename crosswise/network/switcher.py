@@ -8,10 +8,16 @@ from crosswise.eras import ERAS
 
 
 class Discriminator(nn.Linear):
-    """A linear layer on the mean of h. Being linear, it also gives each character's share."""
+    """A linear layer on the mean of h. Being linear, it also gives each character's share.
 
-    def __init__(self, width: int) -> None:
+    `cues` are counted rather than learnt: how typical each pair of characters is of each era.
+    """
+
+    cues: Tensor
+
+    def __init__(self, width: int, pairs: int = 0) -> None:
         super().__init__(width, len(ERAS))
+        self.register_buffer("cues", torch.zeros(pairs + 1, len(ERAS)))
 
     def logits(self, h: Tensor, mask: Tensor) -> Tensor:
         """[rows, eras] from h [rows, length, width], over the positions in `mask`."""

@@ -52,7 +52,7 @@ def merge_words(
     for found, is_own in ((known, False), (own, True)):
         for match in range(len(found)):
             start: Index = np.int64(found[match, START])
-            length = np.int64(found[match, LENGTH])
+            length: Index = np.int64(found[match, LENGTH])
             if not 1 < length < 63 or gaps[start] == JOIN or gaps[start + length] == JOIN:
                 continue
             if is_own and found[match, VALUE] == FORBIDDEN:
@@ -66,7 +66,8 @@ def merge_words(
     count = covered = 0
     for start in range(size):
         own_end = word_end[start] if start == 0 or word_end[start - 1] == start else 0
-        bits, end = lengths[start], start
+        bits: Index = lengths[start]
+        end: Index = start
         if not search and own_end == start + 1 and (bits or covered > start):
             own_end = 0
         while bits or own_end:

@@ -60,7 +60,7 @@ def write_text(codes: Codes, kinds: Kinds, starts: Offsets, ends: Offsets, delim
     out, at, line_start = _room(starts, ends, 4, len(delimiter)), 0, 0
     for token in range(len(starts)):
         start, end = np.uint64(starts[token]), np.uint64(ends[token])
-        if kinds[end - np.uint64(1)] & SPACE:
+        if kinds[start] & kinds[end - np.uint64(1)] & SPACE:
             if codes[end - np.uint64(1)] == 10:
                 out[at] = 10
                 line_start = at = at + 1
@@ -84,7 +84,7 @@ def write_tokens(
         while token < len(starts) and starts[token] <= line_ends[line]:
             start, end = starts[token], ends[token]
             token += 1
-            if kinds[end - 1] & SPACE:
+            if kinds[start] & kinds[end - 1] & SPACE:
                 continue
             out[at] = 44  # a comma, or the bracket that replaces the first
             at = _put(out, at + 1, _WORD)

@@ -1,6 +1,6 @@
 """Text for the discriminator: pieces to train on, and held-out works to calibrate on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -11,13 +11,17 @@ from crosswise.corpus import Work
 from crosswise.eras import ERAS
 from crosswise.errors import CrosswiseError
 from crosswise.model import Calibration
+from crosswise.network.encoders import ConvEncoder
+from crosswise.network.network import Network
 from crosswise.network.scorer import TorchScorer
+from crosswise.pipeline.characters import Codes
 from crosswise.text.codes import to_codes
 from crosswise.training.examples import is_punctuation
 from crosswise.vocabulary import Vocabulary
 
 PIECE = 32
 _UNPUNCTUATED_SHARE = 0.3
+_SMOOTHING = 0.4
 
 
 def hold_out(works: Sequence[Work], names: Sequence[str] | None) -> tuple[list[Work], list[Work]]:
@@ -31,18 +35,40 @@ def hold_out(works: Sequence[Work], names: Sequence[str] | None) -> tuple[list[W
     return [work for work in works if all(work is not other for other in held)], held
 
 
+def _versions(work: Work, vocabulary: Vocabulary) -> Iterator[tuple[Codes, float]]:
+    """A work's ids with punctuation and without, and the share of the training that each has."""
+    codes = to_codes("".join(work.lines))
+    yield vocabulary.character_ids[codes], 1 - _UNPUNCTUATED_SHARE
+    yield vocabulary.character_ids[codes[~is_punctuation(codes)]], _UNPUNCTUATED_SHARE
+
+
+def count_cues(network: Network, vocabulary: Vocabulary, works: Sequence[Work], weight: float) -> None:
+    """Give the discriminator naive Bayes weights for the pairs, which catch what is too rare to learn."""
+    if not isinstance(network.encoder, ConvEncoder):
+        return
+    cues = network.discriminator.cues
+    counts = torch.zeros_like(cues)
+    for work in works:
+        for ids, share in _versions(work, vocabulary):
+            rows = network.encoder.pair_rows(torch.tensor(ids.astype(np.int64), device=cues.device))
+            # Damped, so that the names in one long book do not pass for its era's language.
+            counts[:, ERAS.index(work.era)] += share * rows.bincount(minlength=len(cues)) ** 0.7
+    counts[0] = 0  # the pairs that have no row say nothing
+    totals = counts.sum(0)
+    logs = (counts * totals.mean() / totals.clamp(min=1) + _SMOOTHING).log()
+    cues.copy_(weight * (logs - logs.mean(1, keepdim=True)))
+
+
 class EraPieces:
     """Draws pieces evenly from the eras, and more evenly from the works than their sizes would."""
 
     def __init__(self, works: Sequence[Work], vocabulary: Vocabulary, device: torch.device) -> None:
         texts, eras, weights = [], [], []
         for work in works:
-            codes = to_codes("".join(work.lines))
-            bare = codes[~is_punctuation(codes)]
-            for version, share in ((codes, 1 - _UNPUNCTUATED_SHARE), (bare, _UNPUNCTUATED_SHARE)):
-                texts.append(np.resize(vocabulary.character_ids[version], max(len(version), PIECE)))
+            for ids, share in _versions(work, vocabulary):
+                texts.append(np.resize(ids, max(len(ids), PIECE)))
                 eras.append(ERAS.index(work.era))
-                weights.append(share * len(codes) ** 0.5)
+                weights.append(share * len(ids) ** 0.5)
         sizes = np.array([len(text) for text in texts])
         self._ids = torch.tensor(np.concatenate(texts).astype(np.int32), device=device)
         self._works = torch.tensor(
@@ -77,5 +103,5 @@ def calibrate(scorer: TorchScorer, vocabulary: Vocabulary, works: Sequence[Work]
     def loss(fit: Calibration) -> float:
         return functional.cross_entropy(mean * fit.scale * length[:, None] ** fit.power, era, weight).item()
 
-    grid = [(scale, power) for scale in np.geomspace(0.02, 2, 41) for power in np.arange(0, 1.01, 0.05)]
+    grid = [(scale, power) for scale in np.geomspace(0.005, 2, 61) for power in np.arange(0, 1.01, 0.05)]
     return min((Calibration(round(float(s), 3), round(float(p), 2)) for s, p in grid), key=loss)

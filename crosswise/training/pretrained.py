@@ -10,12 +10,12 @@ from crosswise.errors import CrosswiseError
 from crosswise.model import Weights
 
 
-def open_pretrained(name: str, kind: Any = transformers.AutoModel) -> tuple[Any, Any]:
+def open_pretrained(name: str, kind: Any = transformers.AutoModel, **changes: int) -> tuple[Any, Any]:
     """A model and its tokenizer, from a hub name or a folder."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(name).float(), transformers.AutoTokenizer.from_pretrained(name)
+        return kind.from_pretrained(name, **changes).float(), transformers.AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise CrosswiseError(f"{name}: cannot load it ({cause}); check --pretrained") from None

@@ -19,7 +19,7 @@ from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
 from crosswise.training import checkpoint, teacher
-from crosswise.training.era_text import EraPieces, calibrate, hold_out
+from crosswise.training.era_text import EraPieces, calibrate, count_cues, hold_out
 from crosswise.training.examples import Examples, Source
 from crosswise.training.loop import Trainer
 from crosswise.training.predicting import f1_on
@@ -102,6 +102,10 @@ def _freeze_shared(network: Network, standards: set[int]) -> None:
             own.requires_grad_(True)
 
 
+def _as_works(corpora: Sequence[Corpus]) -> list[Work]:
+    return [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in corpora]
+
+
 def _sources(model: Model, gold: Sequence[Corpus], taught: Sequence[Corpus]) -> list[Source]:
     sources = []
     for cell in all_cells(model.config):
@@ -136,7 +140,15 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     work, taught = checkpoint.work_folder(output), []
     if settings.teacher:
         folder = Path(settings.labels) if settings.labels else work / "labels"
-        taught = teacher.label(settings.teacher, gold, works, folder, device=settings.device, quiet=quiet)
+        taught = teacher.label(
+            settings.teacher,
+            gold,
+            works,
+            folder,
+            device=settings.device,
+            bfloat16=settings.bfloat16,
+            quiet=quiet,
+        )
     elif settings.labels:
         taught = teacher.read_labels(Path(settings.labels), gold)
 
@@ -149,12 +161,14 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
         model = new_model(settings, gold, taught, works)
     if bare:
         model.config.defaults = dict.fromkeys(ERAS, CUSTOM)
-    network, sources = Network(model, dropout=settings.dropout).to(device), _sources(model, gold, taught)
-    pieces = None
+    network, sources = (
+        Network(model, dropout=settings.dropout, bfloat16=settings.bfloat16).to(device),
+        _sources(model, gold, taught),
+    )
+    pieces, texts = None, era_works + _as_works(gold)
     if settings.init:
         _freeze_shared(network, {source.cell.standard for source in sources})
     elif len(model.config.eras) > 1:
-        texts = era_works + [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in gold]
         pieces = EraPieces(texts, model.vocabulary, device)
 
     examples = Examples(model, sources, settings, device)
@@ -171,8 +185,10 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     )
 
     if pieces:
-        texts = held_out or [Work(corpus.name, str(corpus.era), corpus.texts) for corpus in dev]
-        model.config.calibration = calibrate(scorer, model.vocabulary, texts)
+        count_cues(network, model.vocabulary, texts, settings.era_cues)
+        model.config.calibration = calibrate(scorer, model.vocabulary, held_out or _as_works(dev))
+        if held_out:
+            count_cues(network, model.vocabulary, texts + held_out, settings.era_cues)
     model.weights = network.export()
     model.save(output)
     state.discard()

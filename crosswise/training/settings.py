@@ -32,6 +32,8 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     teacher: str | None = None
     labels: str | None = None
     pretrained: str = DEFAULT_BERT
+    bert_layers: Positive | None = None
+    bfloat16: bool = False
     device: str = "cpu"
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     epochs: Positive | None = None  # by default, more for a small corpus
@@ -46,6 +48,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     word_dropout: Fraction = 0.4
     unpunctuated: Fraction = 0.08
     era_share: Rate = 0.3
+    era_cues: Annotated[float, msgspec.Meta(ge=0)] = 9
     held_out: list[str] | None = None
     pairs: Positive = 300_000
     words: Positive = 100_000

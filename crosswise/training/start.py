@@ -93,7 +93,8 @@ def new_model(
     if settings.encoder == "bert":
         from crosswise.training.pretrained import encoder_start, open_pretrained, single_characters
 
-        bert, tokenizer = open_pretrained(settings.pretrained)
+        depth = {"num_hidden_layers": settings.bert_layers} if settings.bert_layers else {}
+        bert, tokenizer = open_pretrained(settings.pretrained, **depth)
         listed += folding.fold(single_characters(tokenizer))
     characters = from_codes(_commonest(np.concatenate([codes, to_codes(listed)]), 1))
     words = _keyed_words(dictionaries, settings.words) if settings.memory else []

@@ -37,7 +37,14 @@ def unlabelled_text(era: str, standard: str, gold: Sequence[Corpus], works: Sequ
 
 
 def label(
-    teacher: str, gold: Sequence[Corpus], works: Sequence[Work], folder: Path, *, device: str, quiet: bool
+    teacher: str,
+    gold: Sequence[Corpus],
+    works: Sequence[Work],
+    folder: Path,
+    *,
+    device: str,
+    quiet: bool,
+    bfloat16: bool = False,
 ) -> list[Corpus]:
     """Label text in each standard that the corpora and the teacher share.
 
@@ -59,7 +66,7 @@ def label(
             f"{teacher}: the teacher knows {has}, but none of these is both a standard of the "
             "corpora and an era of the raw text; label the corpus as ERA:STANDARD=FILE"
         )
-    scorer, taught = TorchScorer.open(saved, device), []
+    scorer, taught = TorchScorer.open(saved, device, bfloat16=bfloat16), []
     for era, standard, number, lines in tqdm(jobs, "labelling", unit="part", disable=quiet or None):
         digest = hashlib.sha256("\n".join([saved.fingerprint, *lines]).encode()).hexdigest()[:8]
         path = folder / era / f"{standard}-{number:04}-{digest}.train.txt"
