@@ -12,7 +12,7 @@ import numpy as np
 from crosswise.analysis import Analysis, Token, era_spans
 from crosswise.dictionary.wordlist import parse_entries, read_entries
 from crosswise.engine import Engine, choose_engine, open_engine
-from crosswise.eras import AUTO, ERAS, parse_era
+from crosswise.eras import AUTO, parse_era
 from crosswise.errors import UsageError
 from crosswise.model import ModelFolder, route
 from crosswise.pipeline.characters import SEPARATOR, SPACE, Offsets
@@ -90,9 +90,8 @@ class Segmenter:
     @cached_property
     def _pipeline(self) -> Pipeline:
         tables, scorer = self._opened
-        alphabet = int(tables["levels"][0, 1]) // len(ERAS)
         by_code = tables["id_of"], tables["kind_of"]
-        return Pipeline(self.model.config, scorer, by_code, alphabet, era=self.era, standard=self.standard)
+        return Pipeline(self.model.config, scorer, by_code, era=self.era, standard=self.standard)
 
     @property
     def wishes(self) -> list[tuple[str, Wish]]:
@@ -118,9 +117,8 @@ class Segmenter:
         if mode not in MODES:
             raise UsageError(f"unknown mode {mode!r}; choose one of {', '.join(MODES)}")
         tables, search = self._opened.tables, mode == "search"
-        known = dictionary_words(
-            reading.ids, reading.eras, pipeline.route[1], bounds, search, tables["nodes"], tables["levels"]
-        )
+        trie = tables["nodes"], tables["levels"], tables["entries"]
+        known = dictionary_words(reading.ids, reading.eras, pipeline.route, bounds, search, *trie)
         own = preferences.find(reading) if preferences else NO_MATCHES
         return reading, *merge_words(bounds, reading.gaps, known, tables["trusted"], own, search)
 
@@ -219,7 +217,7 @@ class Segmenter:
         words = [_as_text(part) for part in parts]
         word = _as_word("".join(words))
         if tune:
-            cuts = sum({1 << at for at in accumulate(map(len, words[:-1])) if at < 32})
+            cuts = sum({1 << at for at in accumulate(map(len, words[:-1])) if at < 30})
             self._wish(word, Wish(FORBIDDEN, cuts) if len(words) > 1 else Wish(FORCED))
         return int(len(words) == 1)
 

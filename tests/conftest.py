@@ -12,6 +12,7 @@ from hypothesis import settings
 CACHE = os.environ["CROSSWISE_CACHE"] = tempfile.mkdtemp(prefix="crosswise-tests-")
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["OMP_NUM_THREADS"] = "1"  # toy models gain nothing from threads, and lose much on a busy machine
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")

@@ -14,7 +14,7 @@ from torchcrf import CRF
 
 from crosswise import Segmenter
 from crosswise.dictionary.automaton import Automaton
-from crosswise.kernel.trie import build_trie, walk
+from crosswise.kernel.trie import VALUE, build_trie, walk
 from crosswise.pipeline.characters import CUT, FREE, JOIN
 from crosswise.pipeline.viterbi import viterbi
 from crosswise.tags import IMPOSSIBLE, LEGAL, B, E, M, S
@@ -34,8 +34,9 @@ def test_walk_finds_what_pyahocorasick_finds(words, text):
     reference.make_automaton()
     expected = sorted((end + 1 - len(words[at]), len(words[at]), at) for end, at in reference.iter(text))
     lengths = np.array([len(word) for word in words])
-    trie = build_trie(to_codes("".join(words)), lengths, 128, np.arange(len(words)) + 1)
-    found = walk(*trie, to_codes(text).copy())
+    nodes, levels, last = build_trie(to_codes("".join(words)), lengths, 128)
+    nodes[last, VALUE] = np.arange(len(words)) + 1
+    found = walk(nodes, levels, to_codes(text).copy())
     assert sorted((start, length, value - 1) for start, length, value, _ in found.tolist()) == expected
     assert sorted(zip(*(part.tolist() for part in Automaton(words).find(to_codes(text))))) == expected
 

@@ -8,15 +8,18 @@ from crosswise.dictionary.facts import PLACE_OF
 from crosswise.dictionary.table import MAX_WORD_LENGTH
 from crosswise.kernel import tables as layout
 from crosswise.kernel.cache import Arrays
+from crosswise.kernel.entries import ENTRY_SIZE, PAIR_ERAS, PAIR_ROW, WORD_ROW
 from crosswise.kernel.jit import compiled, helper
-from crosswise.kernel.tables import CHARACTER_TAPS, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
-from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, era_symbols, home, probe, walk
+from crosswise.kernel.tables import CHARACTER_TAPS, ERA_UNIT, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
+from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, put_match, walk_on, walk_pairs
 from crosswise.kernel.vectors import (
+    EIGHT,
     FOUR,
     as_float,
     as_int16,
     exp2,
     load,
+    load_halves,
     prefetch,
     relu,
     store,
@@ -27,54 +30,100 @@ from crosswise.pipeline.characters import Array, Codes, Index, Scores
 from crosswise.pipeline.pipeline import Route
 from crosswise.vocabulary import GAP
 
-BLOCK = 384  # characters whose vectors stay in the processor's cache between stages
+BLOCK = 256  # characters whose vectors stay in the processor's cache between stages
+MARGIN = 2  # gaps before the text, which the convolution reads
+# The rows of an encoded text. The last three describe the pair that starts at each character.
+IDS, ENTRIES, OPEN_NODES, PAIR_ROWS = range(4)
 Width = tuple[int, ...]
+
+
+@compiled
+def _encode(
+    ids: Codes, detect: bool, nodes: Codes, levels: Codes, entries: Codes, character_eras: Scores
+) -> tuple[Codes, Scores]:
+    """Look up every pair, and if asked give the era logits."""
+    size, padded = len(ids), len(ids) + 2 * MARGIN
+    encoded = np.empty((4, padded + AHEAD), np.uint32)
+    for i in range(padded + AHEAD):
+        encoded[IDS, i] = ids[i - MARGIN] if MARGIN <= i < size + MARGIN else GAP
+    for i in range(padded - 1, padded + AHEAD):
+        encoded[ENTRIES, i] = encoded[PAIR_ROWS, i] = 0
+    found = encoded[ENTRIES]
+    walk_pairs(nodes, levels, encoded[IDS, :padded], found, encoded[OPEN_NODES])
+    evidence = np.empty((size * detect, 4), np.float32)
+    for i in range(min(AHEAD, padded)):
+        prefetch(entries, found[i], EIGHT, 1)
+    for i in range(padded):
+        prefetch(entries, found[i + AHEAD], EIGHT, 1)
+        encoded[PAIR_ROWS, i] = entries[found[i], PAIR_ROW]
+        if MARGIN <= i < len(evidence) + MARGIN:
+            of_pair = as_float(load_halves(entries, found[i] * ENTRY_SIZE + PAIR_ERAS)) * ERA_UNIT
+            store(evidence, i - MARGIN, of_pair + load(character_eras, encoded[IDS, i], FOUR))
+    return encoded, evidence
 
 
 @helper
 def _convolve(
     characters: Array, pairs: Array, step: Index, ids: Codes, rows: Codes, i: int, width: Width
 ) -> Array:
-    """The encoder at character i, from `ids` and pair `rows` that have two gaps on each side."""
+    """The encoder at character i."""
     at = np.uint64(i)
     far_left, left, own = ids[at], ids[at + np.uint64(1)], ids[at + np.uint64(2)]
     right, far_right = ids[at + np.uint64(3)], ids[at + np.uint64(4)]
+    prefetch(pairs, rows[at + np.uint64(AHEAD)] * PAIR_TAPS, width, PAIR_TAPS)
+    prefetch(characters, ids[at + np.uint64(12)] * CHARACTER_TAPS, width, CHARACTER_TAPS)
+    before = as_int16(load(pairs, rows[at + np.uint64(1)] * PAIR_TAPS, width))
+    after = as_int16(load(pairs, rows[at + np.uint64(2)] * PAIR_TAPS + 1, width))
     return (
         load(characters, far_left * CHARACTER_TAPS, width) * (left != GAP)
         + load(characters, left * CHARACTER_TAPS + 1, width)
         + load(characters, own * CHARACTER_TAPS + 2, width)
         + load(characters, right * CHARACTER_TAPS + 3, width)
         + load(characters, far_right * CHARACTER_TAPS + 4, width) * (right != GAP)
-        + (
-            as_int16(load(pairs, rows[at + np.uint64(1)] * PAIR_TAPS, width))
-            + as_int16(load(pairs, rows[at + np.uint64(2)] * PAIR_TAPS + 1, width))
-        )
-        * step
+        + (before + after) * step
     )
 
 
-@compiled
-def _encode(
-    ids: Codes, detect: bool, nodes: Codes, levels: Codes, characters: Array, pairs: Array, unit: float
-) -> tuple[Codes, Scores]:
-    """The padded ids over the row of the pair that each starts, and if asked the era logits."""
-    size = len(ids)
-    encoded = np.empty((2, size + 4 + AHEAD), np.uint32)
-    padded, rows = encoded[0], encoded[1]
-    for i in range(size + 4 + AHEAD):
-        padded[i], rows[i] = ids[i - 2] if 2 <= i < size + 2 else GAP, 0
-    for i in range(size + 3):
-        rows[i] = levels[1, 0] + home(padded[i], padded[i + 1], levels[1, 1])
-    for i in range(min(AHEAD, size + 3)):
-        prefetch(nodes, rows[i], FOUR, 1)
-    for i in range(size + 3):
-        prefetch(nodes, rows[i + AHEAD], FOUR, 1)
-        rows[i] = nodes[probe(nodes, rows[i], padded[i], padded[i + 1]), VALUE]
-    evidence = np.empty((size * detect, 4), np.float32)
-    for i in range(size * detect):
-        prefetch(pairs, rows[i + AHEAD] * PAIR_TAPS, FOUR, 1)
-        store(evidence, i, as_float(_convolve(characters, pairs, 1, padded, rows, i, FOUR)) * unit)
-    return encoded, evidence
+@helper
+def _candidates(
+    encoded: Codes,
+    first: int,
+    eras: Array,
+    route: Codes,
+    nodes: Codes,
+    levels: Codes,
+    entries: Codes,
+    first_rows: Codes,
+) -> Codes:
+    """The words of two or more in the characters from `first` that have these eras.
+
+    A match's value is its first row of facts, and its spare is its own embedding.
+    """
+    size, at, classes = len(eras), first + MARGIN, levels[0, 1]
+    found = np.empty((size, 4), np.uint32)
+    ids, open_nodes = encoded[IDS, at : at + size], encoded[OPEN_NODES, at : at + size]
+    longer = walk_on(nodes, levels, ids, open_nodes, found, np.uint64(0))
+    for match in range(len(longer)):
+        prefetch(entries, longer[match, VALUE], EIGHT, 1)
+    kept, count, pairs = np.empty((size + len(longer), 4), np.uint32), np.uint64(0), encoded[ENTRIES, at:]
+    for match in range(size - 1 + len(longer)):
+        if match < size - 1:
+            start, length, entry = np.uint32(match), np.uint32(2), pairs[match]
+        else:
+            other = np.uint64(match - size + 1)
+            start, length, entry = longer[other, START], longer[other, LENGTH], longer[other, VALUE]
+        era = eras[start]
+        kept[count, EXTRA] = entries[entry, WORD_ROW]
+        count = put_match(kept, count, start, length, entries[entry, route[1, era]])
+    for match in range(count):
+        kept[match, VALUE] = first_rows[route[0, eras[kept[match, START]]], classes + kept[match, VALUE]]
+    return kept[:count]
+
+
+@helper
+def _attention(state: Array, key: Array, key_unit: float, row: Index) -> float:
+    """exp(h·key), or 0 for the row of facts that means no candidate."""
+    return exp2(total(state * key) * key_unit) * np.float32(row != 0)
 
 
 @helper
@@ -89,10 +138,10 @@ def _remember(
     constants: Scores,
     width: Width,
 ) -> None:
-    """Add each candidate's value, weighted by exp(h·key), to the characters that it covers."""
+    """Add each candidate's value, weighted by its attention, to the characters that it covers."""
     key_unit = constants[SCALARS, layout.KEY_UNIT]
     for match in range(len(found)):
-        coming = min(match + 8, len(found) - 1)
+        coming = np.uint64(min(match + 8, len(found) - 1))
         prefetch(words, found[coming, EXTRA], width, 1)
         prefetch(facts, 2 * found[coming, VALUE], width, 4)
         start, length = found[match, START] - shift, found[match, LENGTH]
@@ -103,7 +152,7 @@ def _remember(
             row = 2 * (first_row + place)
             key = as_float(load(facts, row, width)) + own
             value = as_float(load(facts, row + 1, width)) + load(constants, place, width) * own
-            weight = exp2(total(load(h, i, width) * key) * key_unit)
+            weight = _attention(load(h, i, width), key, key_unit, found[match, VALUE])
             store(o, i, load(o, i, width) + value * weight)
             weights[np.uint64(i)] += weight
 
@@ -133,6 +182,7 @@ def _score(
     route: Codes,
     nodes: Codes,
     levels: Codes,
+    entries: Codes,
     first_rows: Codes,
     characters: Array,
     pairs: Array,
@@ -141,31 +191,30 @@ def _score(
     constants: Scores,
     width: Width,
 ) -> Scores:
-    size, ids, rows, cells = len(eras), encoded[0], encoded[1], route[0]
+    size, ids, rows, cells = len(eras), encoded[IDS], encoded[PAIR_ROWS], route[0]
     step, h_unit = np.int16(constants[SCALARS, layout.PAIR_STEP]), constants[SCALARS, layout.H_UNIT]
-    value_unit, concatenated = constants[SCALARS, layout.VALUE_UNIT], constants[SCALARS, layout.CONCATENATED]
+    key_unit, value_unit = constants[SCALARS, layout.KEY_UNIT], constants[SCALARS, layout.VALUE_UNIT]
+    concatenated = constants[SCALARS, layout.CONCATENATED]
     scores = np.empty((size, 4), np.float32)
     h, o = _aligned(min(size, BLOCK), width), _aligned(min(size, BLOCK), width)
     for start in range(0, size, BLOCK):
         count = min(BLOCK, size - start)
-        weights = np.empty(count, np.float32)
-        for i in range(count):
-            prefetch(pairs, rows[np.uint64(start + i + AHEAD)] * PAIR_TAPS, width, PAIR_TAPS)
-            state = as_float(_convolve(characters, pairs, step, ids, rows, start + i, width)) * h_unit
-            store(h, i, state)
-            store(o, i, state * 0)
-            weights[i] = 1  # the "no word" key
-
+        weights, singles = np.empty(count, np.float32), np.empty(count + 8, np.uint32)
         # Words that reach in from the neighbouring blocks count too.
         first, last = max(0, start - MAX_WORD_LENGTH), min(size, start + count + MAX_WORD_LENGTH)
-        found = walk(nodes, levels, era_symbols(ids[first + 2 : last + 2], eras[first:last], route[1]))
-        kept = np.uint64(0)
-        for match in range(len(found)):
-            row = first_rows[cells[eras[np.uint64(first + found[match, START])]], found[match, VALUE]]
-            store(found, kept, load(found, match, FOUR))
-            found[kept, VALUE] = row
-            kept += np.uint64(row != 0)
-        _remember(found[:kept], start - first, h, o, weights, words, facts, constants, width)
+        found = _candidates(encoded, first, eras[first:last], route, nodes, levels, entries, first_rows)
+        for i in range(count + 8):
+            at = np.uint64(min(start + i, size - 1))
+            singles[i] = 2 * first_rows[cells[eras[at]], ids[at + np.uint64(MARGIN)]]
+
+        for i in range(count):
+            prefetch(facts, singles[i + 8], width, 2)
+            state = as_float(_convolve(characters, pairs, step, ids, rows, start + i, width)) * h_unit
+            weight = _attention(state, as_float(load(facts, singles[i], width)), key_unit, singles[i])
+            store(h, i, state)
+            store(o, i, as_float(load(facts, singles[i] + 1, width)) * weight)
+            weights[i] = weight + np.float32(1)  # with the "no word" key
+        _remember(found, start - first, h, o, weights, words, facts, constants, width)
 
         for i in range(count):
             head = FIRST_HEAD + HEAD_ROWS * cells[eras[np.uint64(start + i)]]
@@ -184,16 +233,12 @@ def _score(
 class KernelScorer:
     def __init__(self, tables: Arrays) -> None:
         self.transitions = tables["transitions"].copy()
-        encoder = ("pair_nodes", "pair_levels", "character_eras", "pair_eras")
-        self._encoder: tuple[Any, ...] = (
-            *(tables[name] for name in encoder),
-            float(tables["era_constants"][0]),
+        trie = tables["nodes"], tables["levels"], tables["entries"]
+        network = (
+            tables[name] for name in ("first_rows", "characters", "pairs", "words", "facts", "constants")
         )
-        network = ("nodes", "levels", "first_rows", "characters", "pairs", "words", "facts", "constants")
-        self._network: tuple[Any, ...] = (
-            *(tables[name] for name in network),
-            (0,) * (tables["words"].shape[1] // 4),
-        )
+        self._encoder: tuple[Any, ...] = (*trie, tables["character_eras"])
+        self._network: tuple[Any, ...] = (*trie, *network, (0,) * (tables["words"].shape[1] // 4))
 
     def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores]:
         return _encode(ids, detect, *self._encoder)

@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-FOUR = (0,)
+FOUR, EIGHT = (0,), (0, 0)
 _INT32, _FLOAT = ir.IntType(32), ir.FloatType()
 
 
@@ -55,6 +55,18 @@ def load(_: Any, table: Any, row: Any, width: Any) -> Any:
         return builder.load(_row_address(context, builder, signature, args, vector), align=1, typ=vector)
 
     return Vector(table.dtype, 4 * len(width))(table, row, width), generate
+
+
+@intrinsic
+def load_halves(_: Any, table: Any, item: Any) -> Any:
+    """The four 16-bit numbers that are packed into two 32-bit items of a table, from `item` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        address = _row_address(context, builder, signature, args, ir.VectorType(_INT32, 1))
+        return builder.load(builder.bitcast(address, vector.as_pointer()), align=1, typ=vector)
+
+    return Vector(types.int16, 4)(table, item), generate
 
 
 @intrinsic

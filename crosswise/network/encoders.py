@@ -53,6 +53,16 @@ class ConvEncoder(nn.Module):
         at = torch.searchsorted(known, keys, right=True) - 1
         return rows[at] * (known[at] == keys)
 
+    def shares(self, ids: Tensor, pair_rows: Tensor) -> Tensor:
+        """What each character, with the pair that it starts, adds to the sum of h over its row."""
+        embedded = self.characters(ids), self.pairs(pair_rows)
+        matrices = self.convolution.weight.tensor_split([5 * self.characters.embedding_dim], dim=1)
+        own = (
+            x @ taps.unflatten(1, (-1, x.shape[-1])).sum(1).T
+            for x, taps in zip(embedded, matrices, strict=True)
+        )
+        return sum(own, self.convolution.bias)
+
     def forward(self, ids: Tensor) -> Tensor:
         ids = functional.pad(ids, (2, 2), value=GAP)
         rows = self.pair_rows(ids)

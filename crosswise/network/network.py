@@ -82,10 +82,10 @@ class Network(nn.Module):
 
     def evidence(self, ids: Tensor) -> Tensor:
         """Each character's era logits, [rows, length, eras]."""
-        logits = self.discriminator(self.encode(ids))
-        if isinstance(self.encoder, ConvEncoder):
-            logits = logits + self.discriminator.cues[self.encoder.pair_rows(functional.pad(ids, (0, 1)))]
-        return logits
+        if not isinstance(self.encoder, ConvEncoder):
+            return self.discriminator(self.encode(ids))
+        rows = self.encoder.pair_rows(functional.pad(ids, (0, 1)))
+        return self.discriminator(self.encoder.shares(ids, rows)) + self.discriminator.cues[rows]
 
     def forward(self, batch: Batch) -> Tensor:
         """Tag scores [rows, length, 4] (equations 9 and 6)."""

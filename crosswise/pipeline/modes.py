@@ -3,9 +3,10 @@
 import numpy as np
 
 from crosswise.kernel.jit import compiled
-from crosswise.kernel.trie import LENGTH, START, VALUE, era_symbols, walk
+from crosswise.kernel.trie import LENGTH, START, VALUE, walk
 from crosswise.pipeline.characters import JOIN, Array, Codes, Gaps, Index, Offsets
 from crosswise.pipeline.preferences import FORBIDDEN
+from crosswise.vocabulary import GAP
 
 MODES = ("default", "search", "all")
 NO_MATCHES = np.zeros((0, 4), np.uint32)
@@ -13,24 +14,29 @@ NO_MATCHES = np.zeros((0, 4), np.uint32)
 
 @compiled
 def dictionary_words(
-    ids: Codes, eras: Array, first_symbols: Codes, bounds: Offsets, search: bool, nodes: Codes, levels: Codes
+    ids: Codes,
+    eras: Array,
+    route: Codes,
+    bounds: Offsets,
+    search: bool,
+    nodes: Codes,
+    levels: Codes,
+    entries: Codes,
 ) -> Codes:
-    """The era dictionaries' matches; for search, only those inside words of three or more."""
-    symbols = era_symbols(ids, eras, first_symbols)
-    if not search:
-        return walk(nodes, levels, symbols)
-    long_words, origin = np.empty(2 * len(ids), np.uint32), np.empty(2 * len(ids), np.uint32)
+    """Matches, with their class in their era's dictionary; for search, only inside long words."""
+    symbols, origin = np.empty(2 * len(ids), np.uint32), np.empty(2 * len(ids), np.uint32)
     used = 0
     for word in range(len(bounds) - 1):
-        if bounds[word + 1] - bounds[word] > 2:
+        if not search or bounds[word + 1] - bounds[word] > 2:
             for i in range(bounds[word], bounds[word + 1]):
-                long_words[used], origin[used] = symbols[i], i
+                symbols[used], origin[used] = ids[i], i
                 used += 1
-            long_words[used] = 0  # no word holds a gap
-            used += 1
-    found = walk(nodes, levels, long_words[:used])
+            symbols[used], origin[used] = GAP, i  # no word holds a gap
+            used += search
+    found = walk(nodes, levels, symbols[:used])
     for match in range(len(found)):
-        found[match, START] = origin[found[match, START]]
+        start = found[match, START] = origin[found[match, START]]
+        found[match, VALUE] = entries[found[match, VALUE], route[1, eras[start]]]
     return found
 
 
@@ -53,9 +59,11 @@ def merge_words(
         for match in range(len(found)):
             start: Index = np.int64(found[match, START])
             length: Index = np.int64(found[match, LENGTH])
-            if not 1 < length < 63 or gaps[start] == JOIN or gaps[start + length] == JOIN:
+            if not (found[match, VALUE] and 1 < length < 63):
                 continue
-            if is_own and found[match, VALUE] == FORBIDDEN:
+            if gaps[start] == JOIN or gaps[start + length] == JOIN:
+                continue
+            if is_own and found[match, VALUE] >= FORBIDDEN:
                 lengths[start] &= ~(1 << length)
             elif (is_own or trusted[found[match, VALUE]]) and (
                 not search or start + length <= word_end[start]

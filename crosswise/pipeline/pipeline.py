@@ -20,7 +20,7 @@ from crosswise.pipeline.spans import change_costs, follow_eras
 from crosswise.pipeline.viterbi import viterbi
 from crosswise.text.codes import to_codes
 
-Route = Codes  # [2, eras]: each era's place in `all_cells`, and its automaton's first symbol
+Route = Codes  # [2, eras]: each era's place in `all_cells`, and the era of that cell's dictionary
 
 
 class Scorer(Protocol):
@@ -56,18 +56,17 @@ class Pipeline:
         config: ModelConfig,
         scorer: Scorer,
         tables: tuple[Codes, Kinds],
-        alphabet: int,
         *,
         era: str = AUTO,
         standard: str | None = None,
     ) -> None:
-        """`tables` gives every code point's id, which is under `alphabet`, and its kind."""
+        """`tables` gives every code point's id and kind."""
         self.scorer, self.transitions = scorer, scorer.transitions
         self._id_of, self._kind_of = tables
         self._era = None if era == AUTO else ERAS.index(era)
         routed = route(config, standard)
         cells = [all_cells(config).index(cell) for cell in routed]
-        self.route = np.array([cells, [ERAS.index(cell.era) * alphabet for cell in routed]], np.uint32)
+        self.route = np.array([cells, [ERAS.index(cell.era) for cell in routed]], np.uint32)
         # Whoever asks for a standard probably has text of an era that has it.
         asked = [e for s in config.standards if s.name == (standard or "").lower() for e in s.eras]
         self.costs = change_costs([e in config.eras for e in ERAS], [e in asked for e in ERAS])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crosswise.kernel.jit import compiled, helper
-from crosswise.kernel.trie import EXTRA, LENGTH, START, VALUE, build_trie, walk
+from crosswise.kernel.trie import LENGTH, START, VALUE, build_trie, walk
 from crosswise.pipeline.characters import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
 from crosswise.pipeline.pipeline import Reading
 from crosswise.pipeline.viterbi import viterbi
@@ -92,7 +92,7 @@ def _forbid(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
     word_at, changed = _boundaries(bounds), False
     for match in range(len(found)):
         start = np.int64(found[match, START])
-        end, asked = start + found[match, LENGTH], found[match, EXTRA]
+        end, asked = start + found[match, LENGTH], found[match, VALUE] >> 2
         if bounds[word_at[start]] != start or bounds[word_at[start] + 1] != end:
             continue
         weakest, cut_as_asked = 0, False
@@ -121,7 +121,8 @@ class Preferences:
         self._symbol_of = symbol_of.astype(np.uint32)[script_of]
         lengths = np.fromiter(map(len, wishes), np.int64)
         kinds, cuts = (np.array(column, np.uint32) for column in zip(*wishes.values(), strict=True))
-        self._nodes, self._levels = build_trie(symbol_of[codes], lengths, int(used.sum()) + 1, kinds, cuts)
+        self._nodes, self._levels, last = build_trie(symbol_of[codes], lengths, int(used.sum()) + 1)
+        self._nodes[last, VALUE] = kinds | cuts << 2
         self._nodes.flags.writeable = self._levels.flags.writeable = False
         self._forbids = bool((kinds == FORBIDDEN).any())
 
@@ -136,7 +137,7 @@ class Preferences:
         if _claim(found, bounds, scores, gaps):
             bounds = viterbi(scores, transitions, gaps)
         if self._forbids:
-            forbidden = found[found[:, VALUE] == FORBIDDEN]
+            forbidden = found[found[:, VALUE] >= FORBIDDEN]
             while _forbid(forbidden, bounds, scores, gaps):
                 bounds = viterbi(scores, transitions, gaps)
         return reading._replace(bounds=bounds)

@@ -14,13 +14,7 @@ def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) 
     """Each line with spaces between its words."""
     tables = scorer.model.vocabulary.character_ids, kinds()
     text = "\n".join(lines)
-    bounds = (
-        Pipeline(
-            scorer.model.config, scorer, tables, scorer.model.vocabulary.size, era=era, standard=standard
-        )
-        .read(text)
-        .bounds
-    )
+    bounds = Pipeline(scorer.model.config, scorer, tables, era=era, standard=standard).read(text).bounds
     return " ".join([text[start:end] for start, end in pairwise(bounds.tolist())]).split(" \n ")
 
 
