@@ -39,12 +39,11 @@ class Analysis(NamedTuple):
 
 def era_spans(reading: Reading, config: ModelConfig, line_ends: Offsets) -> list[list[EraSpan]]:
     """Each line's spans, with offsets from the line's start. A given era has confidence 1."""
-    known = sum(1 << ERAS.index(era) for era in config.eras)
-    fit = config.calibration
-    spans, confidences = list_spans(
+    known, fit = config.era_bits, config.calibration
+    spans = list_spans(
         reading.eras, reading.kinds, reading.gaps, reading.evidence, line_ends, known, fit.scale, fit.power
     )
     lines: list[list[EraSpan]] = [[] for _ in range(len(line_ends))]
-    for (line, era, start, end), confidence in zip(spans.tolist(), confidences.tolist(), strict=True):
-        lines[line].append(tuple.__new__(EraSpan, (ERAS[era], start, end, confidence)))
+    for line, era, start, end, thousandths in spans.tolist():
+        lines[line].append(tuple.__new__(EraSpan, (ERAS[era], start, end, thousandths / 1000)))
     return lines

@@ -63,7 +63,7 @@ class Calibration(msgspec.Struct):
     power: float = 0.0
 
 
-class ModelConfig(msgspec.Struct, kw_only=True):
+class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
     format_version: int = FORMAT_VERSION
     architecture: Architecture
     standards: list[Standard]
@@ -73,6 +73,10 @@ class ModelConfig(msgspec.Struct, kw_only=True):
     calibration: Calibration = msgspec.field(default_factory=Calibration)
     bert: dict[str, Any] | None = None
     checksums: dict[str, str] = {}
+
+    @cached_property
+    def era_bits(self) -> int:
+        return sum(1 << ERAS.index(era) for era in self.eras)
 
 
 class Cell(NamedTuple):

@@ -15,7 +15,7 @@ from crosswise.engine import Engine, choose_engine, open_engine
 from crosswise.eras import AUTO, parse_era
 from crosswise.errors import UsageError
 from crosswise.model import ModelFolder, route
-from crosswise.pipeline.characters import SEPARATOR, SPACE, Offsets
+from crosswise.pipeline.characters import SEPARATOR, Offsets
 from crosswise.pipeline.modes import MODES, NO_MATCHES, dictionary_words, merge_words
 from crosswise.pipeline.pipeline import Pipeline, Reading
 from crosswise.pipeline.preferences import FORBIDDEN, FORCED, PREFERRED, Preferences, Wish
@@ -28,6 +28,8 @@ _BATCH = 12_000  # characters: enough to hide the calls, few enough to stay in t
 
 
 def _as_text(value: object) -> str:
+    if type(value) is str and len(value) <= MAX_LINE:
+        return value
     if isinstance(value, bytes):
         value = decode_bytes(value, "the text")
     if not isinstance(value, str):
@@ -142,8 +144,7 @@ class Segmenter:
         """Tokens and era spans, as in the `jsonl` format. Whitespace is no token here."""
         words, reading, starts, ends = self._cut(text, mode)
         records = zip(words, starts.tolist(), ends.tolist(), strict=True)
-        is_word = (reading.kinds.take(starts) & reading.kinds.take(ends - 1) & SPACE == 0).tolist()
-        tokens = list(map(tuple.__new__, repeat(Token), compress(records, is_word)))
+        tokens = list(map(tuple.__new__, repeat(Token), compress(records, map(str.strip, words))))
         return Analysis(reading.text, tokens, era_spans(reading, self.model.config, reading.bounds[-1:])[0])
 
     def lcut(

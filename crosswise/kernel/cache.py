@@ -42,11 +42,12 @@ def make_folder(folder: Path) -> None:
 
 
 def cached_arrays(fingerprint: str, names: Sequence[str], derive: Callable[[], Arrays]) -> Arrays:
-    """Read-only arrays, mapped from the cache, or else derived and kept there if possible."""
+    """Arrays mapped from the cache, or else derived and kept there if possible."""
     folder = ROOT / f"crosswise.tables-{SOURCE_DIGEST}-{fingerprint}"
 
     def mapped() -> Arrays:
-        return {name: np.asarray(np.load(folder / f"{name}.npy", "r")) for name in names}
+        # Copy-on-write, because Numba takes read-only arguments more slowly.
+        return {name: np.asarray(np.load(folder / f"{name}.npy", "c")) for name in names}
 
     with suppress(OSError, ValueError, EOFError):
         return mapped()
@@ -57,6 +58,4 @@ def cached_arrays(fingerprint: str, names: Sequence[str], derive: Callable[[], A
             with whole_file(folder / f"{name}.npy") as partial, partial.open("wb") as file:
                 np.save(file, array)
         return mapped()
-    for array in arrays.values():
-        array.flags.writeable = False
     return arrays

@@ -127,6 +127,12 @@ def _attention(state: Array, key: Array, key_unit: float, row: Index) -> float:
 
 
 @helper
+def _fetch(found: Codes, match: Index, words: Array, facts: Array, width: Width) -> None:
+    prefetch(words, found[match, EXTRA], width, 1)
+    prefetch(facts, 2 * found[match, VALUE], width, 4)
+
+
+@helper
 def _remember(
     found: Codes,
     shift: int,
@@ -141,9 +147,7 @@ def _remember(
     """Add each candidate's value, weighted by its attention, to the characters that it covers."""
     key_unit = constants[SCALARS, layout.KEY_UNIT]
     for match in range(len(found)):
-        coming = np.uint64(min(match + 8, len(found) - 1))
-        prefetch(words, found[coming, EXTRA], width, 1)
-        prefetch(facts, 2 * found[coming, VALUE], width, 4)
+        _fetch(found, np.uint64(min(match + 8, len(found) - 1)), words, facts, width)
         start, length = found[match, START] - shift, found[match, LENGTH]
         own = as_float(load(words, found[match, EXTRA], width))
         first_row = found[match, VALUE] - PLACE_OF[length, 0]
@@ -197,18 +201,23 @@ def _score(
     concatenated = constants[SCALARS, layout.CONCATENATED]
     scores = np.empty((size, 4), np.float32)
     h, o = _aligned(min(size, BLOCK), width), _aligned(min(size, BLOCK), width)
+    for i in range(min(AHEAD, size + MARGIN)):
+        prefetch(pairs, rows[i] * PAIR_TAPS, width, PAIR_TAPS)
+        prefetch(characters, ids[i] * CHARACTER_TAPS, width, CHARACTER_TAPS)
     for start in range(0, size, BLOCK):
         count = min(BLOCK, size - start)
-        weights, singles = np.empty(count, np.float32), np.empty(count + 8, np.uint32)
+        weights, singles = np.empty(count, np.float32), np.empty(count, np.uint32)
+        for i in range(count):
+            at = np.uint64(start + i)
+            singles[i] = 2 * first_rows[cells[eras[at]], ids[at + np.uint64(MARGIN)]]
+            prefetch(facts, singles[i], width, 2)
         # Words that reach in from the neighbouring blocks count too.
         first, last = max(0, start - MAX_WORD_LENGTH), min(size, start + count + MAX_WORD_LENGTH)
         found = _candidates(encoded, first, eras[first:last], route, nodes, levels, entries, first_rows)
-        for i in range(count + 8):
-            at = np.uint64(min(start + i, size - 1))
-            singles[i] = 2 * first_rows[cells[eras[at]], ids[at + np.uint64(MARGIN)]]
+        for match in range(min(8, len(found))):
+            _fetch(found, match, words, facts, width)
 
         for i in range(count):
-            prefetch(facts, singles[i + 8], width, 2)
             state = as_float(_convolve(characters, pairs, step, ids, rows, start + i, width)) * h_unit
             weight = _attention(state, as_float(load(facts, singles[i], width)), key_unit, singles[i])
             store(h, i, state)

@@ -1,6 +1,5 @@
 """Deriving the kernel's tables from a model. They are no part of the model's format."""
 
-
 import numpy as np
 
 from crosswise.dictionary.facts import BANDS, PLACE_OF, PLACES

@@ -62,14 +62,14 @@ def kind_table() -> Kinds:
 
 
 @compiled
-def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, Kinds, Gaps, bool]:
-    """Ids, kinds and gaps, and whether any stretch needs the rules in `rules.py`."""
+def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, Kinds, Gaps, int]:
+    """Ids, kinds and gaps, and the kinds that need `rules.py` here: CONNECTOR, EXTENDER or none."""
     size = len(codes)
     ids, kinds = np.empty(size, np.uint32), np.empty(size, np.uint16)
     gaps = np.empty(size + 1, np.uint8)
     for i in range(size):
         ids[i], kinds[i], gaps[i] = id_of[codes[i]], kind_of[codes[i]], FREE
-    needs_rules, i = False, 0
+    needs_rules, i = 0, 0
     while i < size:
         kind, end = kinds[i], i + 1
         if kind & _RULED and not kind & PAUSE:
@@ -84,13 +84,13 @@ def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, 
                     # One or two plain letters may belong to a Chinese word, as in T恤 and 卡拉OK.
                     plain = codes[end] < 0x80 or 0xFF00 < codes[end] < 0xFF5F
                     letters += (kinds[end] & LETTER != 0) * (1 if plain else 3)
-                    needs_rules |= kinds[end] & EXTENDER != 0
+                    needs_rules |= kinds[end] & EXTENDER
                     if end > i:
                         gaps[end] = JOIN
                     end += 1
                 apart = letters > 2 or (letters > 0 and end - i > 2)
-                needs_rules |= end < size and kinds[end] & CONNECTOR != 0
-            needs_rules |= kind & EXTENDER != 0
+                needs_rules |= kinds[end] & CONNECTOR if end < size else 0
+            needs_rules |= kind & EXTENDER
             if apart:
                 gaps[i] = gaps[end] = CUT
             if codes[i] == 10 and i > 0 and codes[i - 1] == 13:

@@ -75,7 +75,7 @@ class Pipeline:
         codes = to_codes(text)
         ids, kinds, gaps, needs_rules = read_characters(codes, self._id_of, self._kind_of)
         if needs_rules:
-            apply_rules(codes, kinds, gaps)
+            apply_rules(codes, kinds, gaps, needs_rules)
         encoded, evidence = self.scorer.encode(ids, self._era is None)
         if self._era is None:
             eras = follow_eras(evidence, kinds, gaps, self.costs)
@@ -83,4 +83,4 @@ class Pipeline:
             eras = np.full(len(codes), self._era, np.uint8)
         scores = self.scorer.scores(encoded, eras, self.route)
         bounds = viterbi(scores, self.transitions, gaps)
-        return Reading(text, codes, ids, kinds, gaps, evidence, eras, scores, bounds)
+        return tuple.__new__(Reading, (text, codes, ids, kinds, gaps, evidence, eras, scores, bounds))

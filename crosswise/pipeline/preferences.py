@@ -123,7 +123,6 @@ class Preferences:
         kinds, cuts = (np.array(column, np.uint32) for column in zip(*wishes.values(), strict=True))
         self._nodes, self._levels, last = build_trie(symbol_of[codes], lengths, int(used.sum()) + 1)
         self._nodes[last, VALUE] = kinds | cuts << 2
-        self._nodes.flags.writeable = self._levels.flags.writeable = False
         self._forbids = bool((kinds == FORBIDDEN).any())
 
     def find(self, reading: Reading) -> Codes:

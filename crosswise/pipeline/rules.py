@@ -58,6 +58,8 @@ def _token_stretches(codes: Codes, kinds: Kinds) -> tuple[Codes, Offsets]:
     kept = used = 0
     wanted = False
     for i in range(size + 1):
+        if used == kept and i < size and not kinds[i] & (LETTER | DIGIT):
+            continue  # a token starts with a letter or a digit
         inside = i < size and kinds[i] & (LETTER | DIGIT | CONNECTOR | EXTENDER) != 0
         code = codes[i] if inside else 10
         if 0xFF00 < code < 0xFF5F:
@@ -111,10 +113,10 @@ def _join(gaps: Gaps, kinds: Kinds, origin: Offsets, spans: Offsets, clusters: b
             gaps[i] = JOIN
 
 
-def apply_rules(codes: Codes, kinds: Kinds, gaps: Gaps) -> None:
-    """Join the gaps inside each token and each grapheme cluster."""
-    for clusters, stretches in ((False, _token_stretches), (True, _cluster_stretches)):
-        text, origin = stretches(codes, kinds)
+def apply_rules(codes: Codes, kinds: Kinds, gaps: Gaps, needed: int) -> None:
+    """Join the gaps inside each token and, if a mark was `needed`, each grapheme cluster."""
+    for clusters in (False, True) if needed & EXTENDER else (False,):
+        text, origin = (_cluster_stretches if clusters else _token_stretches)(codes, kinds)
         if len(text):
             matches = _patterns()[clusters].finditer(from_codes(text))
             spans = np.fromiter(chain.from_iterable([match.span() for match in matches]), np.int32)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from crosswise.kernel.jit import compiled, helper
-from crosswise.kernel.vectors import FOUR, load, store
+from crosswise.kernel.vectors import FOUR, larger, load, store
 from crosswise.pipeline.characters import (
     BREAK,
     CLOSE,
@@ -67,9 +67,15 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
     count, i, pause, quoted = 0, 0, NEW_LINE, False
     while i < size:
         starts[count], pauses[count] = i, pause
-        ancient = middle = near = modern = np.float32(0)
+        summed = load(evidence, i, FOUR) * 0
         pause, has_words = NO_PAUSE, False
         while i < size:
+            if not pause and not kinds[i]:  # the common case, a run of Han
+                while i < size and not kinds[np.uint64(i)]:
+                    summed = summed + load(evidence, i, FOUR) * (gaps[np.uint64(i)] != JOIN)
+                    i += 1
+                has_words = True
+                continue
             mark = kinds[i] & PAUSE
             if mark == STRAIGHT_QUOTE:
                 mark = CLOSE if quoted else OPEN
@@ -80,8 +86,7 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
                 if kinds[i] & SPACE:
                     mark = COMMA
                 else:
-                    ancient, middle = ancient + evidence[i, 0], middle + evidence[i, 1]
-                    near, modern = near + evidence[i, 2], modern + evidence[i, 3]
+                    summed = summed + load(evidence, i, FOUR)
                 has_words |= not mark
                 pause = max(pause, mark) if has_words else NO_PAUSE
                 quoted ^= kinds[i] & PAUSE == STRAIGHT_QUOTE
@@ -89,7 +94,7 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
             if kinds[i - 1] & BREAK:
                 pause, quoted = NEW_LINE, False
                 break
-        sums[count, 0], sums[count, 1], sums[count, 2], sums[count, 3] = ancient, middle, near, modern
+        store(sums, count, summed)
         count += 1
     starts[count] = size
     return starts, pauses, sums, count
@@ -100,25 +105,26 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Ar
     """Each character's era, from its era logits [characters, 4]."""
     starts, pauses, best, count = _clauses(evidence, kinds, gaps)
     for clause in range(count):
-        pause = pauses[clause]
-        for after in range(4):
-            reached = -costs[NEW_LINE, 0, after]
-            if pause != NEW_LINE:
-                reached = np.float32(-np.inf)
-                for before in range(4):
-                    reached = max(reached, best[clause - 1, before] - costs[pause, before, after])
-            best[clause, after] += reached
+        row = 4 * pauses[clause]
+        reached = load(costs, row, FOUR) * -1
+        if row != NEW_LINE:
+            reached = reached + best[clause - 1, 0]
+            for before in range(1, 4):
+                reached = larger(reached, load(costs, row + before, FOUR) * -1 + best[clause - 1, before])
+        store(best, clause, load(best, clause, FOUR) + reached)
     eras = np.empty(len(kinds), np.uint8)
-    era, pause = 0, NEW_LINE
+    era, pause, filled = 0, NEW_LINE, len(kinds)
     for clause in range(count - 1, -1, -1):
         after, top = era, np.float32(-np.inf)
         for before in range(4):
             score = best[clause, before] - (costs[pause, before, after] if pause else np.float32(0))
             if score > top:
                 era, top = before, score
-        for i in range(starts[clause], starts[clause + 1]):
-            eras[i] = era
+        if era != after:  # whole runs are filled at once
+            eras[starts[clause + 1] : filled] = after
+            filled = starts[clause + 1]
         pause = pauses[clause]
+    eras[:filled] = era
     return eras
 
 
@@ -132,12 +138,12 @@ def list_spans(
     known: int,
     scale: float,
     power: float,
-) -> tuple[Offsets, Array]:
-    """Runs of one era, as rows of line, era, start and end, and the confidence of each.
+) -> Offsets:
+    """Runs of one era, as rows of line, era, start, end and confidence in thousandths.
 
     `known` has a bit for each era that the model can name. See `Calibration` for the rest.
     """
-    spans, confidences = np.empty((len(eras), 4), np.int32), np.empty(len(eras), np.float64)
+    spans = np.empty((len(eras), 5), np.int32)
     sums = np.empty(4, np.float32)
     count = line_start = 0
     for line in range(len(line_ends)):
@@ -155,9 +161,9 @@ def list_spans(
             for other in range(4 if len(evidence) else 0):
                 if known >> other & 1:
                     odds += math.exp(min((sums[other] - sums[era]) * sharpness, 50.0))
-            confidences[count] = math.floor(1000 / max(odds, 1.0) + 0.5) / 1000
+            spans[count, 4] = 1000 / max(odds, 1.0) + 0.5
             spans[count, 0], spans[count, 1] = line, era
             spans[count, 2], spans[count, 3] = start - line_start, end - line_start
             count, start = count + 1, end
         line_start = line_ends[line] + 1
-    return spans[:count], confidences[:count]
+    return spans[:count]

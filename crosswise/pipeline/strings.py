@@ -6,7 +6,7 @@ Slicing in Python would cost more than all the stages before it.
 import numpy as np
 from numba import types
 
-from crosswise.kernel.jit import compiled_with_gil
+from crosswise.kernel.jit import compiled_with_gil, helper
 from crosswise.pipeline.characters import Array, Codes, Offsets
 
 _object = types.intp  # objects travel as their addresses, which is what `id` gives
@@ -14,14 +14,30 @@ _substring = types.ExternalFunction("PyUnicode_Substring", _object(_object, type
 _new_list = types.ExternalFunction("PyList_New", _object(types.intp))
 _set_item = types.ExternalFunction("PyList_SetItem", types.intc(_object, types.intp, _object))
 _incref = types.ExternalFunction("Py_IncRef", types.void(_object))
+_decref = types.ExternalFunction("Py_DecRef", types.void(_object))
 
-# Most words are one character, and those strings are made once and kept.
-_SINGLES = np.zeros(0x10000, np.intp)
+# Nearly all words have one or two characters. The latest string for each slot is kept and shared.
+_SLOT_BITS = 14
+_KEPT = np.zeros((1 << _SLOT_BITS, 2), np.intp)  # the characters, and their string
+
+
+@helper
+def _word(text: int, codes: Codes, start: int, end: int, kept: Array) -> int:
+    """A new reference to a word's string, or 0 if memory has run out."""
+    if end - start > 2:
+        return _substring(text, start, end)
+    key = (codes[np.uint64(start)] << 21 | codes[np.uint64(end - 1)]) << 2 | (end - start)
+    slot = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _SLOT_BITS)
+    if kept[slot, 0] != key or not kept[slot, 1]:
+        _decref(kept[slot, 1])
+        kept[slot, 0], kept[slot, 1] = key, _substring(text, start, end)
+    _incref(kept[slot, 1])
+    return kept[slot, 1]
 
 
 @compiled_with_gil
 def _fill(
-    lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, singles: Array
+    lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, kept: Array
 ) -> bool:
     token = 0
     for line in range(len(line_ends)):
@@ -33,18 +49,9 @@ def _fill(
             return False
         _set_item(lines, line, words)
         for at in range(first, token):
-            start, end = starts[np.uint64(at)], ends[np.uint64(at)]
-            code = codes[np.uint64(start)]
-            single = end - start == 1 and code < len(singles)
-            word = singles[code] if single else 0
+            word = _word(text, codes, starts[np.uint64(at)], ends[np.uint64(at)], kept)
             if not word:
-                word = _substring(text, start, end)
-                if not word:
-                    return False
-                if single:
-                    singles[code] = word
-            if single:
-                _incref(word)
+                return False
             _set_item(words, at - first, word)
         token += 1  # the separator
     return True
@@ -55,6 +62,6 @@ def word_lists(
 ) -> list[list[str]]:
     """The words of each line. One character, which is no word, stands between two lines."""
     lines: list[list[str]] = [[]] * len(line_ends)
-    if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _SINGLES):
+    if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _KEPT):
         raise MemoryError
     return lines
