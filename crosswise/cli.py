@@ -181,7 +181,7 @@ def train(
     alpha: Annotated[float | None, Option(help="The segmentation loss's share. Default: 0.7.")] = None,
     era: Annotated[str | None, Option(callback=_utf8, help="Train on this era alone.")] = None,
     init: Annotated[str | None, Option(metavar="default|MODEL", help="Adapt this model.")] = None,
-    teacher: Annotated[str | None, Option(metavar="MODEL", help="Distil this model over --raw.")] = None,
+    teacher: Annotated[list[str], Option(metavar="MODEL", help="Distil it over --raw. Repeatable.")] = [],
     labels: Annotated[
         str | None, Option(metavar="DIR", help="Keep the teacher's labels here, or reuse them.")
     ] = None,

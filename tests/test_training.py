@@ -126,7 +126,7 @@ def test_a_student_learns_the_teachers_words(train, toy_model, tmp_path):
         "\n".join(toy.sentences("modern", 300, "raw")).replace(" ", ""), "utf-8"
     )
     given = {"corpus": [f"modern:msr={tmp_path}/few.txt"], "raw": [f"modern={tmp_path}/raw.txt"], "epochs": 6}
-    student = train(**given, teacher=toy_model, labels=str(tmp_path / "labels"))
+    student = train(**given, teacher=[toy_model], labels=str(tmp_path / "labels"))
     assert "计算机" in ModelFolder(student).words("modern")
     assert Segmenter(student).lcut("她买计算机。") == ["她", "买", "计算机", "。"]
     assert weights(train(**given, labels=str(tmp_path / "labels"))) == weights(student)

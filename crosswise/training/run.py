@@ -137,11 +137,11 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
             say(f"{corpus.name}: read as {corpus.era} Chinese")
     gold, dev = _split_dev(corpora, given_dev, settings.seed)
 
-    work, taught = checkpoint.work_folder(output), []
-    if settings.teacher:
+    work, taught = checkpoint.work_folder(output), list[Corpus]()
+    for name in settings.teacher:
         folder = Path(settings.labels) if settings.labels else work / "labels"
-        taught = teacher.label(
-            settings.teacher,
+        taught += teacher.label(
+            name,
             gold,
             works,
             folder,
@@ -149,7 +149,7 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
             bfloat16=settings.bfloat16,
             quiet=quiet,
         )
-    elif settings.labels:
+    if settings.labels and not settings.teacher:
         taught = teacher.read_labels(Path(settings.labels), gold)
 
     say(f"preparing {sum(len(corpus.sentences) for corpus in gold + taught):,} sentences")

@@ -29,7 +29,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     era: str | None = None
     standards: list[str] = []
     init: str | None = None
-    teacher: str | None = None
+    teacher: list[str] = []
     labels: str | None = None
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None
@@ -74,7 +74,7 @@ def read_config(path: Path) -> dict[str, Any]:
     except msgspec.DecodeError as problem:
         raise CrosswiseError(f"{path}: not valid TOML: {problem}") from None
     values = {key.replace("-", "_"): value for key, value in table.items()}
-    for repeatable in ("corpus", "raw"):
+    for repeatable in ("corpus", "raw", "teacher"):
         if isinstance(values.get(repeatable), str):
             values[repeatable] = [values[repeatable]]
     _convert(values, str(path), CrosswiseError)

@@ -1,6 +1,7 @@
 """Distillation's first half: a teacher segments raw text, which then serves as a corpus."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from crosswise.network.scorer import TorchScorer
 from crosswise.text.reading import read_lines
 from crosswise.training.predicting import predict
 
+# Short enough for one of the teacher's rows, since overlapping rows cost half as much again.
+_PIECE = re.compile(".{1,80}$|.{20,78}[。！？；][”」』]?|.{20,79}[，、：]|.{1,128}")
 _PART = 400_000  # characters in a file of labels: what a stopped run can lose
 
 
@@ -33,7 +36,7 @@ def unlabelled_text(era: str, standard: str, gold: Sequence[Corpus], works: Sequ
     own = {line for c in gold if (c.era, c.standard) == (era, standard) for line in c.texts}
     lines = [line for work in works if work.era == era for line in work.lines]
     lines += [line for corpus in gold if corpus.era == era for line in corpus.texts]
-    return [line for line in dict.fromkeys(lines) if line not in own]
+    return list(dict.fromkeys(piece for line in lines if line not in own for piece in _PIECE.findall(line)))
 
 
 def label(
