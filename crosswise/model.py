@@ -40,7 +40,6 @@ class Architecture(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     character_width: Positive = 64
     pair_width: Positive = 16
     fact_width: Positive = 48
-    reach: int = 1
 
     @property
     def key_scale(self) -> float:

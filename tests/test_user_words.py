@@ -41,6 +41,7 @@ def test_a_doubtful_line_is_named(line):
     ("entries", "text", "has"),
     [
         ("Blue Harbor乐队 500", "周六有Blue Harbor乐队的专场", ["Blue Harbor乐队"]),
+        ("Blue\xa0Harbor乐队", "周六有Blue Harbor乐队的专场", ["Blue Harbor乐队"]),
         ("[鼓掌]\n[比心]", "太棒了[鼓掌][比心]下次见", ["[鼓掌]", "[比心]"]),
         ("A/B测试 99999", "先做一轮A/B测试再说", ["A/B测试"]),
         ("art", "重启start脚本之后看art目录", ["start", "art"]),

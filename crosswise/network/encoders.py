@@ -37,10 +37,7 @@ class ConvEncoder(nn.Module):
         nn.init.normal_(self.characters.weight, std=0.02)
         nn.init.zeros_(self.pairs.weight)
         self.register_buffer("pair_keys", torch.zeros(pairs, dtype=torch.int64))
-        self.reach = shape.reach
-        self.convolution = nn.Linear(
-            5 * shape.character_width + 2 * shape.reach * shape.pair_width, shape.width
-        )
+        self.convolution = nn.Linear(5 * shape.character_width + 2 * shape.pair_width, shape.width)
         self.dropout = dropout
         self._sorted_keys: tuple[Tensor, Tensor] | None = None
 
@@ -81,8 +78,6 @@ class ConvEncoder(nn.Module):
             pairs[:, 1:-2],
             pairs[:, 2:-1],
         ]
-        if self.reach == 2:
-            taps += [pairs[:, :-3] * open_left, pairs[:, 3:] * open_right]
         return self.convolution(torch.cat(taps, dim=2))
 
 
