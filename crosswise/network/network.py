@@ -48,7 +48,7 @@ class Network(nn.Module):
         """
         super().__init__()
         config, shape = model.config, model.config.architecture
-        self.shape, self.bfloat16 = shape, bfloat16
+        self.shape, self._bfloat16 = shape, bfloat16
         pairs = len(model.weights.get("encoder.pair_keys", ()))
         self.encoder = make_encoder(config, model.vocabulary.size, pairs, dropout)
         self.discriminator = Discriminator(shape.width, pairs)
@@ -76,7 +76,7 @@ class Network(nn.Module):
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
 
     def encode(self, ids: Tensor) -> Tensor:
-        halved = (ids.is_cuda or self.bfloat16) and self.shape.encoder == "bert"
+        halved = (ids.is_cuda or self._bfloat16) and self.shape.encoder == "bert"
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=halved):
             return self.encoder(ids).float()
 

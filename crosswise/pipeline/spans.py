@@ -28,32 +28,24 @@ from crosswise.pipeline.characters import (
 MODERN = 3
 NEW_LINE = NO_PAUSE  # as a row of the costs: the price of each era at the start of a line
 
+# Prices in the units of summed era logits, tuned on dev sets and held-out works.
+_CHANGE = {COMMA: 240, STOP: 110, COLON: 25, OPEN: 15}
+_AMONG_HISTORICAL = 120  # more, since those eras shade into each other
+_YOUNGER_QUOTATION = 200  # more, since a text seldom quotes a later age
+_HISTORICAL_LINE = 40  # a line that gives no sign is likelier modern
+_FAVOURED = 500
 
-def change_costs(
-    known: list[bool],
-    favoured: list[bool],
-    *,
-    comma: float = 90,
-    stop: float = 60,
-    colon: float = 50,
-    quote: float = 25,
-    historical: float = 3,
-    backwards: float = 4,
-    modern: float = 0,
-    favour: float = 40,
-) -> Scores:
-    """[pause, era before, era after], in the units of summed era logits.
 
-    The historical eras shade into each other, so a change among them needs more evidence. So
-    does a quotation that is younger than the text around it.
-    """
+def change_costs(known: list[bool], favoured: list[bool]) -> Scores:
+    """[pause, era before, era after]. An era that the model does not know is never entered."""
     before, after = np.indices((4, 4))
-    change = (before != after) * np.where((before == MODERN) | (after == MODERN), 1, historical)
+    among_historical = _AMONG_HISTORICAL * ((before != MODERN) & (after != MODERN))
     costs = np.zeros((OPEN + 1, 4, 4), np.float32)
-    costs[COMMA], costs[STOP], costs[COLON] = comma * change, stop * change, colon * change
-    costs[OPEN] = quote * change * np.where(after > before, backwards, 1)
+    for pause, price in _CHANGE.items():
+        younger = _YOUNGER_QUOTATION * (pause in (COLON, OPEN)) * (after > before)
+        costs[pause] = (before != after) * (price + among_historical + younger)
     costs[CLOSE] = costs[OPEN].T
-    costs[NEW_LINE] = (modern + 0.01) * (after != MODERN) - favour * np.array(favoured)
+    costs[NEW_LINE] = _HISTORICAL_LINE * (after != MODERN) - _FAVOURED * np.array(favoured)
     costs[:, :, ~np.array(known)] = np.inf
     return costs
 

@@ -1,6 +1,7 @@
 """Text for the discriminator: pieces to train on, and held-out works to calibrate on."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -17,6 +18,7 @@ from crosswise.network.scorer import TorchScorer
 from crosswise.pipeline.characters import Codes
 from crosswise.text.codes import to_codes
 from crosswise.training.examples import is_punctuation
+from crosswise.training.settings import Settings
 from crosswise.vocabulary import Vocabulary
 
 PIECE = 32
@@ -42,21 +44,24 @@ def _versions(work: Work, vocabulary: Vocabulary) -> Iterator[tuple[Codes, float
     yield vocabulary.character_ids[codes[~is_punctuation(codes)]], _UNPUNCTUATED_SHARE
 
 
-def count_cues(network: Network, vocabulary: Vocabulary, works: Sequence[Work], weight: float) -> None:
+def count_cues(network: Network, vocabulary: Vocabulary, works: Sequence[Work], settings: Settings) -> None:
     """Give the discriminator naive Bayes weights for the pairs, which catch what is too rare to learn."""
     if not isinstance(network.encoder, ConvEncoder):
         return
     cues = network.discriminator.cues
-    counts = torch.zeros_like(cues)
+    counts, rare, sizes = torch.zeros_like(cues), cues.new_ones(len(ERAS)), cues.new_ones(len(ERAS))
     for work in works:
         for ids, share in _versions(work, vocabulary):
             rows = network.encoder.pair_rows(torch.tensor(ids.astype(np.int64), device=cues.device))
+            era, weight = ERAS.index(work.era), share * settings.cue_weights.get(Path(work.name).stem, 1)
             # Damped, so that the names in one long book do not pass for its era's language.
-            counts[:, ERAS.index(work.era)] += share * rows.bincount(minlength=len(cues)) ** 0.7
-    counts[0] = 0  # the pairs that have no row say nothing
-    totals = counts.sum(0)
+            counts[:, era] += weight * rows.bincount(minlength=len(cues)) ** 0.7
+            rare[era] += weight * (rows == 0).sum()
+            sizes[era] += weight * len(rows)
+    totals = counts[1:].sum(0)
     logs = (counts * totals.mean() / totals.clamp(min=1) + _SMOOTHING).log()
-    cues.copy_(weight * (logs - logs.mean(1, keepdim=True)))
+    logs[0] = (rare / sizes).log()  # the pairs that have no row
+    cues.copy_(settings.era_cues * (logs - logs.mean(1, keepdim=True)))
 
 
 class EraPieces:

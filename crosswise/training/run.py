@@ -185,10 +185,10 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     )
 
     if pieces:
-        count_cues(network, model.vocabulary, texts, settings.era_cues)
+        count_cues(network, model.vocabulary, texts, settings)
         model.config.calibration = calibrate(scorer, model.vocabulary, held_out or _as_works(dev))
         if held_out:
-            count_cues(network, model.vocabulary, texts + held_out, settings.era_cues)
+            count_cues(network, model.vocabulary, texts + held_out, settings)
     model.weights = network.export()
     model.save(output)
     state.discard()

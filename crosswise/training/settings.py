@@ -48,7 +48,8 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     word_dropout: Fraction = 0.4
     unpunctuated: Fraction = 0.08
     era_share: Rate = 0.3
-    era_cues: Annotated[float, msgspec.Meta(ge=0)] = 9
+    era_cues: Annotated[float, msgspec.Meta(ge=0)] = 20
+    cue_weights: dict[str, Annotated[float, msgspec.Meta(ge=0)]] = {}
     held_out: list[str] | None = None
     pairs: Positive = 300_000
     words: Positive = 100_000
