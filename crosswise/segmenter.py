@@ -109,7 +109,7 @@ class Segmenter:
 
     def read(self, text: str, mode: str = "default") -> tuple[Reading, Offsets, Offsets]:
         """The arrays behind every other method: each stage's results, and tokens' starts and ends."""
-        pipeline, preferences = self._pipeline, self._preferences()
+        pipeline, preferences = self._pipeline, self._preferences() if self._changes else None
         reading = pipeline.read(text)
         if preferences:
             reading = preferences.apply(reading, pipeline.transitions)
@@ -127,7 +127,7 @@ class Segmenter:
     def _cut(self, sentence: Text, mode: str) -> tuple[list[str], Reading, Offsets, Offsets]:
         text = _as_text(sentence)
         reading, starts, ends = self.read(text, mode)
-        return word_lists(text, reading.codes, starts, ends, reading.bounds[-1:])[0], reading, starts, ends
+        return word_lists(text, reading.codes, starts, ends)[0], reading, starts, ends
 
     def cut_batch(self, lines: Iterable[Text], mode: str = "default") -> Iterator[list[str]]:
         """Lazily, what `lcut` gives for each line. This is the fast path."""

@@ -67,6 +67,22 @@ def compiled_with_gil(function: Function) -> Function:
     return compiled(function, nogil=False)
 
 
+def pinned(function: Function) -> Function:
+    """A compiled function that is always called with the same types, and so skips Numba's dispatch.
+
+    That saves a tenth of the time on a short text. Every array must be contiguous.
+    """
+    entry_point = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry_point
+        if entry_point is None:
+            entry_point = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return entry_point(*arguments)
+
+    return cast(Function, call)
+
+
 def helper(function: Function) -> Function:
     """A part of a compiled function, which Python never calls."""
     return cast(Function, _jit(function, no_cpython_wrapper=True, forceinline=True))

@@ -9,7 +9,7 @@ from crosswise.dictionary.table import MAX_WORD_LENGTH
 from crosswise.kernel import tables as layout
 from crosswise.kernel.cache import Arrays
 from crosswise.kernel.entries import ENTRY_SIZE, PAIR_ERAS, PAIR_ROW, WORD_ROW
-from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.jit import compiled, helper, pinned
 from crosswise.kernel.tables import CHARACTER_TAPS, ERA_UNIT, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
 from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, put_match, walk_on, walk_pairs
 from crosswise.kernel.vectors import (
@@ -37,6 +37,7 @@ IDS, ENTRIES, OPEN_NODES, PAIR_ROWS = range(4)
 Width = tuple[int, ...]
 
 
+@pinned
 @compiled
 def _encode(
     ids: Codes, detect: bool, nodes: Codes, levels: Codes, entries: Codes, character_eras: Scores
@@ -71,7 +72,6 @@ def _convolve(
     far_left, left, own = ids[at], ids[at + np.uint64(1)], ids[at + np.uint64(2)]
     right, far_right = ids[at + np.uint64(3)], ids[at + np.uint64(4)]
     prefetch(pairs, rows[at + np.uint64(AHEAD)] * PAIR_TAPS, width, PAIR_TAPS)
-    prefetch(characters, ids[at + np.uint64(12)] * CHARACTER_TAPS, width, CHARACTER_TAPS)
     before = as_int16(load(pairs, rows[at + np.uint64(1)] * PAIR_TAPS, width))
     after = as_int16(load(pairs, rows[at + np.uint64(2)] * PAIR_TAPS + 1, width))
     return (
@@ -241,6 +241,7 @@ def _score(
 
 class KernelScorer:
     def __init__(self, tables: Arrays) -> None:
+        self._score = pinned(_score)  # for this model's width
         self.transitions = tables["transitions"].copy()
         trie = tables["nodes"], tables["levels"], tables["entries"]
         network = (
@@ -253,4 +254,4 @@ class KernelScorer:
         return _encode(ids, detect, *self._encoder)
 
     def scores(self, encoded: Codes, eras: Array, route: Route) -> Scores:
-        return _score(encoded, eras, route, *self._network)
+        return self._score(encoded, eras, route, *self._network)

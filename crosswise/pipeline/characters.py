@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crosswise.kernel.jit import compiled
+from crosswise.kernel.jit import compiled, pinned
 from crosswise.text.codes import CODE_POINTS, every_character, to_codes
 
 Codes = NDArray[np.uint32]
@@ -61,6 +61,7 @@ def kind_table() -> Kinds:
     return kinds
 
 
+@pinned
 @compiled
 def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, Kinds, Gaps, int]:
     """Ids, kinds and gaps, and the kinds that need `rules.py` here: CONNECTOR, EXTENDER or none."""

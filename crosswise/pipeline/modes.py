@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crosswise.kernel.jit import compiled
+from crosswise.kernel.jit import compiled, pinned
 from crosswise.kernel.trie import LENGTH, START, VALUE, walk
 from crosswise.pipeline.characters import JOIN, Array, Codes, Gaps, Index, Offsets
 from crosswise.pipeline.preferences import FORBIDDEN
@@ -12,6 +12,7 @@ MODES = ("default", "search", "all")
 NO_MATCHES = np.zeros((0, 4), np.uint32)
 
 
+@pinned
 @compiled
 def dictionary_words(
     ids: Codes,
@@ -40,6 +41,7 @@ def dictionary_words(
     return found
 
 
+@pinned
 @compiled
 def merge_words(
     bounds: Offsets, gaps: Gaps, known: Codes, trusted: Array, own: Codes, search: bool

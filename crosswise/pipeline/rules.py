@@ -67,7 +67,9 @@ def _token_stretches(codes: Codes, kinds: Kinds) -> tuple[Codes, Offsets]:
             inside = not chinese or (used > kept and 0xFF00 < codes[i - 1] < 0xFF5F)
             code -= 0xFEE0
         if inside:
-            wanted |= used > kept and kinds[i] & CONNECTOR != 0
+            # A last comma or full stop joins nothing, and English has one in every clause.
+            trailing = code in (44, 46) and (i + 1 == size or not kinds[i + 1] & (LETTER | DIGIT | CONNECTOR))
+            wanted |= used > kept and kinds[i] & CONNECTOR != 0 and not trailing
             text[used], origin[used] = code, i
             used += 1
         elif wanted:

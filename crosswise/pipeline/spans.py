@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.jit import compiled, helper, pinned
 from crosswise.kernel.vectors import FOUR, larger, load, store
 from crosswise.pipeline.characters import (
     BREAK,
@@ -92,6 +92,7 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
     return starts, pauses, sums, count
 
 
+@pinned
 @compiled
 def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Array:
     """Each character's era, from its era logits [characters, 4]."""
@@ -120,6 +121,7 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Ar
     return eras
 
 
+@pinned
 @compiled
 def list_spans(
     eras: Array,

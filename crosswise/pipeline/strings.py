@@ -6,7 +6,7 @@ Slicing in Python would cost more than all the stages before it.
 import numpy as np
 from numba import types
 
-from crosswise.kernel.jit import compiled_with_gil, helper
+from crosswise.kernel.jit import compiled_with_gil, helper, pinned
 from crosswise.pipeline.characters import Array, Codes, Offsets
 
 _object = types.intp  # objects travel as their addresses, which is what `id` gives
@@ -16,8 +16,9 @@ _set_item = types.ExternalFunction("PyList_SetItem", types.intc(_object, types.i
 _incref = types.ExternalFunction("Py_IncRef", types.void(_object))
 _decref = types.ExternalFunction("Py_DecRef", types.void(_object))
 
+_ONE_LINE = np.array([np.iinfo(np.int32).max], np.int32)
 # Nearly all words have one or two characters. The latest string for each slot is kept and shared.
-_SLOT_BITS = 14
+_SLOT_BITS = 12
 _KEPT = np.zeros((1 << _SLOT_BITS, 2), np.intp)  # the characters, and their string
 
 
@@ -35,6 +36,7 @@ def _word(text: int, codes: Codes, start: int, end: int, kept: Array) -> int:
     return kept[slot, 1]
 
 
+@pinned
 @compiled_with_gil
 def _fill(
     lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, kept: Array
@@ -58,7 +60,7 @@ def _fill(
 
 
 def word_lists(
-    text: str, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets
+    text: str, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets = _ONE_LINE
 ) -> list[list[str]]:
     """The words of each line. One character, which is no word, stands between two lines."""
     lines: list[list[str]] = [[]] * len(line_ends)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crosswise.kernel.jit import compiled
+from crosswise.kernel.jit import compiled, pinned
 from crosswise.pipeline.characters import CUT, JOIN, UNSEEN_CUT, Gaps, Offsets, Scores
 from crosswise.tags import B, E, M, S
 
@@ -11,6 +11,7 @@ _UNIT = np.float32(1 << 16)
 _NEVER = -(1 << 62)
 
 
+@pinned
 @compiled
 def viterbi(scores: Scores, transitions: Scores, gaps: Gaps) -> Offsets:
     """Word boundaries, from 0 to the text's length. The text is taken to lie between two S."""

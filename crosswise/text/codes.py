@@ -1,5 +1,7 @@
 """Strings as arrays of code points."""
 
+import codecs
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ CODE_POINTS = 0x110000
 
 
 def to_codes(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
 
 
 def from_codes(codes: NDArray[np.integer]) -> str:
