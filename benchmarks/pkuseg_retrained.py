@@ -23,7 +23,7 @@ def folded(corpora: list[Corpus], like: Corpus) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--iterations", type=int, default=10)
+    parser.add_argument("--iterations", type=int, default=8)
     arguments = parser.parse_args()
     train, dev, tests = (
         load_corpora([str(arguments.data / "corpora")], split) for split in ("train", "dev", "test")
