@@ -58,7 +58,7 @@ class Standard(msgspec.Struct):
 class Calibration(msgspec.Struct):
     """A span's mean era logits, times `scale * length ** power`, are calibrated logits."""
 
-    scale: float = 1.0
+    scale: Annotated[float, msgspec.Meta(gt=0)] = 1.0
     power: float = 0.0
 
 

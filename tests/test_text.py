@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from crosswise import CrosswiseError
 from crosswise.text.reading import MAX_LINE
 
-TRICKY = '天下之我们了，。“”"：ab1.@/%\r\n\t \x1e\x00\u200d\u0301\ufe0f\u20e3\u0600"
-TRICKY += "👨🏽🇸🇬𠀤\ud800Ａ１각\u1100\u1161'
+TRICKY = '天下之我们了，。“”"：ab1.@/%\r\n\t \x1e\x00\u200d\u0301\ufe0f\u20e3\u0600'
+TRICKY += "👨🏽🇸🇬𠀤\ud800Ａ１각\u1100\u1161"
 texts = st.text(st.characters(exclude_categories=()), max_size=30) | st.lists(st.sampled_from(TRICKY)).map(
     "".join
 )

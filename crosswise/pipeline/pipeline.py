@@ -69,7 +69,9 @@ class Pipeline:
         self.route = np.array([cells, [ERAS.index(cell.era) for cell in routed]], np.uint32)
         # Whoever asks for a standard probably has text of an era that has it.
         asked = [e for s in config.standards if s.name == (standard or "").lower() for e in s.eras]
-        self.costs = change_costs([e in config.eras for e in ERAS], [e in asked for e in ERAS])
+        self.costs = change_costs(
+            [e in config.eras for e in ERAS], [e in asked for e in ERAS], config.calibration
+        )
 
     def read(self, text: str) -> Reading:
         codes = to_codes(text)

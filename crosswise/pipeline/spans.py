@@ -6,6 +6,7 @@ import numpy as np
 
 from crosswise.kernel.jit import compiled, helper, pinned
 from crosswise.kernel.vectors import FOUR, larger, load, store
+from crosswise.model import Calibration
 from crosswise.pipeline.characters import (
     BREAK,
     CLOSE,
@@ -28,16 +29,17 @@ from crosswise.pipeline.characters import (
 MODERN = 3
 NEW_LINE = NO_PAUSE  # as a row of the costs: the price of each era at the start of a line
 
-# Prices in the units of summed era logits, tuned on dev sets and held-out works.
-_CHANGE = {COMMA: 240, STOP: 110, COLON: 25, OPEN: 15}
-_AMONG_HISTORICAL = 120  # more, since those eras shade into each other
-_YOUNGER_QUOTATION = 200  # more, since a text seldom quotes a later age
-_HISTORICAL_LINE = 40  # a line that gives no sign is likelier modern
-_FAVOURED = 500
+# Prices in calibrated logits of a clause-long span, tuned on dev sets and held-out works.
+_CLAUSE = 16
+_CHANGE = {COMMA: 2.77, STOP: 1.27, COLON: 0.29, OPEN: 0.17}
+_AMONG_HISTORICAL = 1.39  # more, since those eras shade into each other
+_YOUNGER_QUOTATION = 2.31  # more, since a text seldom quotes a later age
+_HISTORICAL_LINE = 0.46  # a line that gives no sign is likelier modern
+_FAVOURED = 5.8
 
 
-def change_costs(known: list[bool], favoured: list[bool]) -> Scores:
-    """[pause, era before, era after]. An era that the model does not know is never entered."""
+def change_costs(known: list[bool], favoured: list[bool], fit: Calibration) -> Scores:
+    """[pause, era before, era after], in the model's summed logits. It never enters an unknown era."""
     before, after = np.indices((4, 4))
     among_historical = _AMONG_HISTORICAL * ((before != MODERN) & (after != MODERN))
     costs = np.zeros((OPEN + 1, 4, 4), np.float32)
@@ -47,7 +49,7 @@ def change_costs(known: list[bool], favoured: list[bool]) -> Scores:
     costs[CLOSE] = costs[OPEN].T
     costs[NEW_LINE] = _HISTORICAL_LINE * (after != MODERN) - _FAVOURED * np.array(favoured)
     costs[:, :, ~np.array(known)] = np.inf
-    return costs
+    return costs / np.float32(fit.scale * _CLAUSE ** (fit.power - 1))
 
 
 @helper
