@@ -16,6 +16,7 @@ from crosswise.evaluation import evaluate
 from crosswise.scoring import score
 from crosswise.text.reading import read_lines
 
+BANDS = (0, 0.6, 0.8, 0.95, 1)
 FRAMES = {"in quotation marks": ("：“", "”"), "after a colon": ("：", ""), "after a comma": ("，", "")}
 
 
@@ -38,6 +39,21 @@ def recalls(segmenter: Segmenter, works: Sequence[Work]) -> dict[str, list[float
         for row, texts in zip(found.values(), (lines, sentences(lines), bare), strict=True):
             row.append(100 * fmean(main_era(segmenter, text) == era for text in texts))
     return found
+
+
+def reliability(segmenter: Segmenter, works: Sequence[Work]) -> dict[str, list[float]]:
+    """For spans of single sentences, by band of confidence: the mean confidence, and how many are right."""
+    spans = [
+        (span.confidence, span.era == work.era)
+        for work in works
+        for text in sentences(work.lines)
+        for span in segmenter.analyze(text).eras
+    ]
+    bands = [[span for span in spans if low < span[0] <= high] for low, high in pairwise(BANDS)]
+    return {
+        name: [100 * fmean(span[at] for span in band) for band in bands]
+        for at, name in enumerate(["mean confidence", "right"])
+    }
 
 
 def quoted_f1(
@@ -92,6 +108,7 @@ def main() -> None:
         Work(path.stem, era, read_lines(path)) for era in ERAS for path in (data / "era-test" / era).iterdir()
     ]
     table([*ERAS, "mean"], {name: [*row, fmean(row)] for name, row in recalls(segmenter, held).items()})
+    table([f"up to {high}" for high in BANDS[1:]], reliability(segmenter, held))
     (lu_xun,) = load_works([f"modern={data / 'out-of-domain/lu-xun.unsegmented.txt'}"])
     found = [main_era(segmenter, line) for line in lu_xun.lines]
     table(ERAS, {"Lu Xun's paragraphs, % in each era": [100 * found.count(era) / len(found) for era in ERAS]})

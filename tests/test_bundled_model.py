@@ -44,6 +44,12 @@ def test_spans_cover_the_line_and_longer_evidence_is_surer(segmenter):
     assert segmenter.analyze("山水").eras[0].confidence < 0.8 < spans[0].confidence <= 1
 
 
+def test_an_era_that_the_context_chose_is_never_the_unlikeliest(segmenter):
+    spans = segmenter.analyze("他引了一句：“学而时习之。”").eras
+    assert [span.era for span in spans] == ["modern", "ancient"]
+    assert 0.25 <= spans[0].confidence < spans[1].confidence
+
+
 def test_a_neutral_sentence_follows_its_context(segmenter):
     for context, era in [
         ("晋侯使大夫如楚，且告伐郑之故也。", "ancient"),

@@ -156,7 +156,8 @@ def list_spans(
             odds, sharpness = 0.0, scale * max(counted, 1) ** (power - 1)
             for other in range(4 if len(evidence) else 0):
                 if known >> other & 1:
-                    odds += math.exp(min((sums[other] - sums[era]) * sharpness, 50.0))
+                    # The context chose this era, so no other can be likelier.
+                    odds += math.exp(min((sums[other] - sums[era]) * sharpness, 0.0))
             spans[count, 4] = 1000 / max(odds, 1.0) + 0.5
             spans[count, 0], spans[count, 1] = line, era
             spans[count, 2], spans[count, 3] = start - line_start, end - line_start
