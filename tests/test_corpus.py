@@ -4,6 +4,7 @@ from crosswise import CrosswiseError
 from crosswise.corpus import load_corpora, load_works, read_corpus
 from crosswise.dictionary.build import build_dictionaries, mine_ngrams, read_lexicon, write_dictionaries
 from crosswise.dictionary.table import read_dictionaries
+from crosswise.model import BUNDLED_DICTS
 from crosswise.text.folding import standard_folding
 
 REST = "\t_" * 8
@@ -61,3 +62,8 @@ def test_dictionaries_hold_corpus_words_lexicons_and_mined_ngrams(tmp_path):
         7,
     )
     assert set(dictionaries["middle"].words) == {"如是", "是我", "我闻", "如是我", "是我闻"}
+
+
+def test_the_bundled_dictionaries_are_never_replaced():
+    with pytest.raises(CrosswiseError, match="choose another -o"):
+        write_dictionaries({}, BUNDLED_DICTS)

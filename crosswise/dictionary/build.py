@@ -24,6 +24,7 @@ from crosswise.dictionary.table import (
 from crosswise.dictionary.wordlist import read_entries
 from crosswise.eras import ERAS, parse_era
 from crosswise.errors import CrosswiseError, UsageError
+from crosswise.model import BUNDLED_DICTS
 from crosswise.text.codes import from_codes, to_codes
 from crosswise.text.folding import Folding
 
@@ -155,6 +156,10 @@ def with_tally(dictionary: Dictionary, name: str, sentences: list[str], folding:
 
 def write_dictionaries(dictionaries: Dictionaries, folder: Path) -> None:
     """Write the four files, replacing earlier dictionaries but nothing else."""
+    if folder.resolve() == BUNDLED_DICTS:
+        raise CrosswiseError(
+            f"{folder}: the bundled model needs these dictionaries as they are; choose another -o"
+        )
     paths = {era: dictionary_file(folder, era) for era in dictionaries}
     for path in paths.values():
         if path.exists() and not re.match(rb"word[\t\r\n]", path.read_bytes()):
