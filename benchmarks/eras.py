@@ -62,10 +62,10 @@ def quoted_f1(
     """F1 on each quotation's own characters, between two random modern sentences, or alone."""
     rng, predicted = random.Random(0), []
     for text in quotations.texts:
-        before, after = (rng.choice(hosts)[:-1] + frame[0], frame[1]) if frame else ("", "")
-        after = (
-            ("" if not frame or not text[-1].isalpha() else "。") + after + rng.choice(hosts) * bool(frame)
-        )
+        before = after = ""
+        if frame:
+            before = rng.choice(hosts)[:-1] + frame[0]
+            after = ("。" if text[-1].isalpha() else "") + frame[1] + rng.choice(hosts)
         ends = {end - len(before) for _, _, end in segmenter.tokenize(before + text + after)}
         cuts = [0, *sorted(end for end in ends if 0 < end < len(text)), len(text)]
         predicted.append([text[start:end] for start, end in pairwise(cuts)])

@@ -16,7 +16,7 @@ from crosswise.text.folding import standard_folding
 
 def folded(corpora: list[Corpus], like: Corpus) -> list[str]:
     """pkuseg gets the same folding of scripts as crosswise, or it could not read the test sets."""
-    own = [corpus for corpus in corpora if (corpus.era, corpus.standard) == (like.era, like.standard)]
+    own = [corpus for corpus in corpora if corpus.cell == like.cell]
     return standard_folding().fold_words([sentence for corpus in own for sentence in corpus.sentences])
 
 

@@ -31,6 +31,10 @@ class Corpus:
     line_numbers: list[int] = field(default_factory=list)
 
     @property
+    def cell(self) -> tuple[str | None, str | None]:
+        return self.era, self.standard
+
+    @property
     def texts(self) -> list[str]:
         return [sentence.replace(" ", "") for sentence in self.sentences]
 
@@ -204,7 +208,7 @@ def load_works(specs: Sequence[str]) -> list[Work]:
         if not sources:
             raise CrosswiseError(f"{path}: raw text needs an era; give ERA=FILE, or a folder of era folders")
         for era, source in sources:
-            for file in text_files(source) if source.is_dir() else [source]:
+            for file in text_files(source):
                 lines = [piece for line in read_lines(file) for piece in line.split()]
                 works.append(Work(file.stem, era, lines))
     return [work for work in works if work.lines]

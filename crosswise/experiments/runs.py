@@ -49,7 +49,7 @@ class Outcome(msgspec.Struct):
 def _training_words(test: Corpus, training: Sequence[Corpus]) -> set[str]:
     """The test words, in their own script, that the same era and standard has in training."""
     folding = standard_folding()
-    own = [s for c in training if (c.era, c.standard) == (test.era, test.standard) for s in c.sentences]
+    own = [s for c in training if c.cell == test.cell for s in c.sentences]
     known = set(folding.fold(" ".join(own)).split())
     return {word for word in set(" ".join(test.sentences).split()) if folding.fold(word) in known}
 

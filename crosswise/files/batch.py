@@ -43,7 +43,7 @@ def plan(inputs: Sequence[Path], folder: Path, job: Job) -> list[Task]:
         inside = None
         if root.is_dir() and folder.is_relative_to(root.resolve()):
             inside = root / folder.relative_to(root.resolve())
-        for source in text_files(root) if root.is_dir() else [root]:
+        for source in text_files(root):
             if (
                 inside
                 and source.is_relative_to(inside)
@@ -80,12 +80,7 @@ def run_task(job: Job, fingerprint: str, task: Task, workers: int = 1) -> Outcom
         with whole_file(target) as unfinished:
             with unfinished.open("wb") as file:
                 blocks = file_blocks(task.source, job.encoding, job.errors)
-                write_stream(
-                    job,
-                    pieces(str(task.source), blocks),
-                    file.write,
-                    workers,
-                )
+                write_stream(job, pieces(str(task.source), blocks), file.write, workers)
             done = journal.Done(
                 journal.name_digest(task.relative), fingerprint, source, file_digest(unfinished)
             )

@@ -76,13 +76,7 @@ def _to_one_output(
 ) -> list[str]:
     sources: list[Path | int] = []
     for name in inputs:
-        sources += (
-            [0]
-            if name == STANDARD_STREAM
-            else text_files(Path(name))
-            if Path(name).is_dir()
-            else [Path(name)]
-        )
+        sources += [0] if name == STANDARD_STREAM else text_files(Path(name))
     _refuse_overwriting([*sources, *protected], [output or 1])
     failures: list[str] = []
     with ExitStack() as stack:

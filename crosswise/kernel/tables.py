@@ -9,6 +9,7 @@ from crosswise.kernel.entries import PAIR_ERAS, PAIR_ROW, Classes, build_entries
 from crosswise.kernel.trie import VALUE
 from crosswise.model import Architecture, Model, all_cells
 from crosswise.pipeline.characters import Array, kind_table
+from crosswise.text.codes import to_codes
 
 CHARACTER_TAPS, PAIR_TAPS = 5, 2
 ERA_UNIT = 1 / 64
@@ -154,12 +155,14 @@ def _network_tables(model: Model, found: Classes, nodes: Array, entries: Array) 
 
 def derive_tables(model: Model, *, network: bool) -> Arrays:
     """The text tables, which serve any model, and if asked the kernel's form of the network."""
+    script_of = model.folding.script_table.copy()
+    script_of[to_codes("\xa0\u2009\u202f\u3000")] = ord(" ")  # they look alike in a user's words
     classes = word_classes(model)
     nodes, levels, entries = build_entries(model, classes)
     return (_network_tables(model, classes, nodes, entries) if network else {}) | {
         "id_of": model.vocabulary.character_ids,
         "kind_of": kind_table(),
-        "script_of": model.folding.script_table,
+        "script_of": script_of,
         "nodes": nodes,
         "levels": levels,
         "entries": entries,

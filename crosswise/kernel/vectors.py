@@ -136,10 +136,14 @@ _define(operator.add, "add", "fadd")
 _define(operator.mul, "mul", "fmul")
 
 
+def _larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
 @intrinsic
 def larger(_: Any, left: Any, right: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *args), *args)
+        return _larger(builder, *args)
 
     return left(left, right), generate
 
@@ -147,8 +151,7 @@ def larger(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def relu(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        zero = ir.Constant(args[0].type, None)
-        return builder.select(builder.fcmp_ordered(">", args[0], zero), args[0], zero)
+        return _larger(builder, args[0], ir.Constant(args[0].type, None))
 
     return vector(vector), generate
 

@@ -116,8 +116,6 @@ class Preferences:
 
     def __init__(self, wishes: Mapping[str, Wish], script_of: Codes) -> None:
         """Of two words that differ only in script, the later decides."""
-        script_of = script_of.copy()
-        script_of[to_codes("\xa0\u2009\u202f\u3000")] = ord(" ")  # they look alike
         codes = script_of[to_codes("".join(wishes))]
         symbol_of = np.cumsum(used := np.bincount(codes, minlength=CODE_POINTS) > 0) * used
         self._symbol_of = symbol_of.astype(np.uint32)[script_of]

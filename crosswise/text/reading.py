@@ -100,15 +100,17 @@ def read_lines(path: Path) -> list[str]:
     return "".join(file_blocks(path)).split("\n")[:-1]
 
 
-def text_files(folder: Path) -> list[Path]:
-    """Every file below a folder, in a fixed order, less the hidden ones."""
+def text_files(path: Path) -> list[Path]:
+    """A file itself, or every file below a folder, in a fixed order, less the hidden ones."""
+    if not path.is_dir():
+        return [path]
     files = []
-    for entry in sorted(folder.iterdir()):
+    for entry in sorted(path.iterdir()):
         if entry.name.startswith("."):
             continue
         if not entry.is_dir():
             files.append(entry)
-        elif not folder.resolve().is_relative_to(entry.resolve()):  # a link upwards never ends
+        elif not path.resolve().is_relative_to(entry.resolve()):  # a link upwards never ends
             files += text_files(entry)
     return files
 

@@ -56,19 +56,15 @@ def chosen_corpora(settings: Settings, split: str) -> list[Corpus]:
     return corpora
 
 
-def _cell(corpus: Corpus) -> tuple[str | None, str | None]:
-    return corpus.era, corpus.standard
-
-
 def _split_dev(
     corpora: Sequence[Corpus], given: Sequence[Corpus], seed: int
 ) -> tuple[list[Corpus], list[Corpus]]:
     """Training and dev corpora. A standard without dev files gives up a tenth of its sentences."""
-    dev = [corpus for corpus in given if _cell(corpus) in map(_cell, corpora)]
-    covered, train = set(map(_cell, dev)), []
+    dev = [corpus for corpus in given if corpus.cell in [own.cell for own in corpora]]
+    covered, train = {corpus.cell for corpus in dev}, []
     for corpus in corpora:
         size = len(corpus.sentences)
-        if _cell(corpus) not in covered:
+        if corpus.cell not in covered:
             held = set(np.random.default_rng(seed).permutation(size)[: min(size // 10, 1000)].tolist())
             # Under ten sentences, none can be spared.
             dev.append(
@@ -110,7 +106,7 @@ def _sources(model: Model, gold: Sequence[Corpus], taught: Sequence[Corpus]) -> 
     sources = []
     for cell in all_cells(model.config):
         key = cell.era, model.config.standards[cell.standard].name
-        own = [[s for c in corpora if _cell(c) == key for s in c.sentences] for corpora in (gold, taught)]
+        own = [[s for c in corpora if c.cell == key for s in c.sentences] for corpora in (gold, taught)]
         if own[0]:
             sources.append(Source(cell, *own))
     return sources
@@ -177,7 +173,7 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     state = checkpoint.Checkpoint(work, inputs, [network, *trainer.optimizers])
     scorer = TorchScorer(model, network)
     names = [
-        f"{c.era}:{c.standard}" + f" {at}" * (list(map(_cell, dev)).count(_cell(c)) > 1)
+        f"{c.era}:{c.standard}" + f" {at}" * ([other.cell for other in dev].count(c.cell) > 1)
         for at, c in enumerate(dev, 1)
     ]
     trainer.fit(

@@ -29,7 +29,7 @@ def _commonest(items: Array, least: int, limit: int | None = None) -> Array:
 
 
 def _standards(corpora: Sequence[Corpus]) -> list[Standard]:
-    cells = {(corpus.era, corpus.standard) for corpus in corpora}
+    cells = {corpus.cell for corpus in corpora}
     names = dict.fromkeys(str(corpus.standard) for corpus in corpora)
     return [Standard(name, [era for era in ERAS if (era, name) in cells]) for name in names]
 
@@ -129,7 +129,7 @@ def adapted_model(saved: Model, corpora: Sequence[Corpus], bases: dict[str, str]
         standard.eras = [era for era in ERAS if era in standard.eras + new.eras]
         for era in new.eras:
             config.defaults[era] = new.name
-            own = [s for c in corpora if (c.era, c.standard) == (era, new.name) for s in c.sentences]
+            own = [s for c in corpora if c.cell == (era, new.name) for s in c.sentences]
             dictionaries[era] = with_tally(dictionaries[era], new.name + ADAPTED, own, saved.folding)
     return Model(config, _with_characters(saved.vocabulary, corpora, weights), dictionaries, weights)
 

@@ -33,7 +33,7 @@ def _parts(lines: Sequence[str]) -> list[list[str]]:
 
 def unlabelled_text(era: str, standard: str, gold: Sequence[Corpus], works: Sequence[Work]) -> list[str]:
     """An era's raw text, and that of its corpora in other standards."""
-    own = {line for c in gold if (c.era, c.standard) == (era, standard) for line in c.texts}
+    own = {line for c in gold if c.cell == (era, standard) for line in c.texts}
     lines = [line for work in works if work.era == era for line in work.lines]
     lines += [line for corpus in gold if corpus.era == era for line in corpus.texts]
     return list(dict.fromkeys(piece for line in lines if line not in own for piece in _PIECE.findall(line)))
