@@ -60,15 +60,19 @@ experiments: build/dicts-paper
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder bilstm --only no-memory --only full
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder transformer --only no-memory --only full
 
-teacher: build/teacher-historical build/teacher-modern
+teacher: build/refined-historical build/teacher-modern
 
 build/teacher-%: | build/dicts-teacher
 	$(DEV)/crosswise train $(CORPUS) --dicts build/dicts-teacher --config recipes/teacher-$*.toml \
 		--device $(DEVICE) --resume -o $@
 
-build/student: | build/dicts-student build/teacher-historical build/teacher-modern
+build/refined-historical: | build/teacher-historical
+	$(DEV)/crosswise train $(CORPUS) --raw $(DATA)/raw --config recipes/refined-historical.toml \
+		--init build/teacher-historical --teacher build/teacher-historical --device $(DEVICE) --resume -o $@
+
+build/student: | build/dicts-student build/refined-historical build/teacher-modern
 	$(DEV)/crosswise train $(CORPUS) --raw $(DATA)/raw --dicts build/dicts-student --config recipes/student.toml \
-		--teacher build/teacher-historical --teacher build/teacher-modern --labels build/labels \
+		--teacher build/refined-historical --teacher build/teacher-modern --labels build/labels \
 		--device $(DEVICE) --resume -o $@
 
 model: build/student

@@ -11,6 +11,7 @@ from crosswise.text.reading import read_lines, text_files
 
 SPLITS = ("train", "dev", "test")
 CUSTOM = "custom"  # the standard of a file that names none
+FULL_DOUBT = 255
 _FILE_NAME = re.compile(r"([^-.]+)(?:-.*)?\.(train|dev|test)\..+")
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _RUNNING_TEXT = re.compile(f"[{_HAN}]{{2}}[，。；！？][{_HAN}]{{2}}|[{_HAN}]{{4}}[。！？]$|[{_HAN}]{{60}}")
@@ -29,6 +30,8 @@ class Corpus:
     standard: str | None
     sentences: list[str]
     line_numbers: list[int] = field(default_factory=list)
+    # A teacher's, if any: for each character, its chance of being wrong about whether a word ends there.
+    doubts: bytes = b""
 
     @property
     def cell(self) -> tuple[str | None, str | None]:

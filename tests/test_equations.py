@@ -9,7 +9,7 @@ from crosswise.model import Architecture, ModelFolder
 from crosswise.network.memory import Candidates, Memory, attend
 from crosswise.network.network import NOMINAL_SENTENCE, Network, joint_loss
 from crosswise.network.switcher import Discriminator, switch_weights
-from crosswise.tags import B, E, S
+from crosswise.tags import B, E, M, S
 
 T = torch.tensor
 
@@ -70,3 +70,15 @@ def test_segmentation_loss_is_the_negative_log_likelihood(toy_model):
     scores[0, 1, B], scores[0, 2, E] = 2, 1
     loss = network.segmentation_loss(scores, T([[S, B, E, S]]), T([[0, 5, 6, 0]]), T([1.0]))
     assert loss.item() == pytest.approx(-log(e**3 / (e**3 + 1)) * NOMINAL_SENTENCE / 16, rel=1e-3)
+
+
+def test_a_doubted_label_costs_the_mean_of_the_cuts_that_it_allows(toy_model):
+    network = Network(ModelFolder(toy_model).load())
+    scores, ids = torch.randn(1, 4, 4, generator=torch.Generator().manual_seed(0)), T([[5, 6, 7, 0]])
+
+    def loss(tags, doubts=None):
+        return network.segmentation_loss(scores, T([[*tags, S]]), ids, T([1.0]), doubts).item()
+
+    cuts = {(B, E, S): 0.75 * 0.9, (S, S, S): 0.25 * 0.9, (B, M, E): 0.75 * 0.1, (S, B, E): 0.25 * 0.1}
+    mean = sum(chance * loss(tags) for tags, chance in cuts.items())
+    assert loss((B, E, S), T([[0.25, 0.1, 0, 0]])) == pytest.approx(mean, rel=1e-4)

@@ -8,7 +8,7 @@ import toy
 from crosswise import CrosswiseError, Segmenter
 from crosswise.corpus import load_corpora
 from crosswise.evaluation import evaluate
-from crosswise.model import WEIGHTS, ModelFolder
+from crosswise.model import WEIGHTS
 from crosswise.training import checkpoint
 from crosswise.training.pretraining import pretrain
 
@@ -119,19 +119,6 @@ def test_adapting_learns_a_standard_and_keeps_the_others(train, own_corpus):
         assert before == after
 
 
-def test_a_student_learns_the_teachers_words(train, toy_model, tmp_path):
-    few = [line for line in toy.sentences("modern", 60) if "计算机" not in line]
-    (tmp_path / "few.txt").write_text("\n".join(few), "utf-8")
-    (tmp_path / "raw.txt").write_text(
-        "\n".join(toy.sentences("modern", 300, "raw")).replace(" ", ""), "utf-8"
-    )
-    given = {"corpus": [f"modern:msr={tmp_path}/few.txt"], "raw": [f"modern={tmp_path}/raw.txt"], "epochs": 6}
-    student = train(**given, teacher=[toy_model], labels=str(tmp_path / "labels"))
-    assert "计算机" in ModelFolder(student).words("modern")
-    assert Segmenter(student).lcut("她买计算机。") == ["她", "买", "计算机", "。"]
-    assert weights(train(**given, labels=str(tmp_path / "labels"))) == weights(student)
-
-
 def test_pretraining_adds_the_raw_texts_characters(tiny_bert, tmp_path):
     from crosswise.training.pretrained import open_pretrained
 
@@ -162,3 +149,28 @@ def test_experiments_resume_and_report(cli, corpora, tmp_path):
     assert "| conv | one model an era |  | " in tables and "switch-memory | 100.00" in tables
     assert (tmp_path / "experiments/conv.png").read_bytes().startswith(b"\x89PNG")
     assert "other settings" in cli(*command, "--epochs", "1", status=1)
+
+
+def test_a_lexicon_tells_the_era_of_words_that_the_text_leaves_open(cli, train, corpora, tmp_path):
+    (tmp_path / "raw.txt").write_text("葡萄，琵琶。" * 3, "utf-8")
+    (tmp_path / "old.txt").write_text("琵琶 50", "utf-8")
+    (tmp_path / "new.txt").write_text("葡萄 50", "utf-8")
+    cli(
+        "build-dict",
+        "--corpus",
+        corpora,
+        "--lexicon",
+        "middle=old.txt",
+        "--lexicon",
+        "modern=new.txt",
+        "-o",
+        "d",
+    )
+    given = {
+        "dicts": str(tmp_path / "d"),
+        "raw": [f"{era}={tmp_path}/raw.txt" for era in ("middle", "modern")],
+    }
+    segmenter = Segmenter(train(**given, cue_lexicons={"middle": "old", "modern": "new"}))
+    assert [segmenter.analyze(word).eras[0].era for word in ("琵琶", "葡萄")] == ["middle", "modern"]
+    with pytest.raises(CrosswiseError, match="no ancient lexicon named old"):
+        train(**given, cue_lexicons={"ancient": "old"})

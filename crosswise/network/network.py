@@ -13,7 +13,7 @@ from crosswise.model import Model, Weights
 from crosswise.network.encoders import ConvEncoder, make_encoder
 from crosswise.network.memory import Candidates, Memory
 from crosswise.network.switcher import Discriminator, switch_weights
-from crosswise.tags import IMPOSSIBLE, LEGAL, TAGS, S
+from crosswise.tags import IMPOSSIBLE, LEGAL, TAGS, E, S
 from crosswise.vocabulary import GAP
 
 CRF_ROW = 16  # pytorch-crf loops over positions, so it is given many short rows
@@ -87,9 +87,9 @@ class Network(nn.Module):
         rows = self.encoder.pair_rows(functional.pad(ids, (0, 1)))
         return self.discriminator(self.encoder.shares(ids, rows)) + self.discriminator.cues[rows]
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Tag scores [rows, length, 4] (equations 9 and 6)."""
-        states = self.encode(batch.ids)
+    def forward(self, batch: Batch, states: Tensor | None = None) -> Tensor:
+        """Tag scores [rows, length, 4] (equations 9 and 6). `states` are the batch's h, if already known."""
+        states = self.encode(batch.ids) if states is None else states
         h, standard = states.flatten(0, 1), batch.standard.flatten()
         o = torch.zeros_like(h)
         if self.shape.memory:
@@ -104,10 +104,13 @@ class Network(nn.Module):
         scores = every.gather(1, standard[:, None, None].expand(-1, 1, TAGS))
         return scores.view(*batch.ids.shape, TAGS)
 
-    def segmentation_loss(self, scores: Tensor, tags: Tensor, ids: Tensor, weights: Tensor) -> Tensor:
+    def segmentation_loss(
+        self, scores: Tensor, tags: Tensor, ids: Tensor, weights: Tensor, doubts: Tensor | None = None
+    ) -> Tensor:
         """Equation 12, for rows that each end in a gap and have these `weights` [rows].
 
         The rows are laid end to end, as lines are when decoding, with the gaps forced to S.
+        With a teacher's `doubts` [rows, length], it is the mean over the cuts that they allow.
         """
         gap = ids == GAP
         kept = ~(gap & functional.pad(gap, (1, 0))[:, :-1])
@@ -116,11 +119,25 @@ class Network(nn.Module):
         spare = -len(line) % CRF_ROW
         line = torch.cat([line, forced.expand(spare, TAGS)])
         gold = functional.pad(tags.masked_fill(gap, S)[kept], (0, spare), value=S)
-        gold = gold.view(-1, CRF_ROW)
-        likelihood = self.crf(line.view(-1, CRF_ROW, TAGS), gold, gold >= 0, reduction="none")
+        line, gold = line.view(-1, CRF_ROW, TAGS), gold.view(-1, CRF_ROW)
+        likelihood = self.crf(line, gold, gold >= 0, reduction="none")
+        if doubts is not None and doubts.any():
+            ends = (gold >= E).float()
+            soft = (ends - functional.pad(doubts[kept], (0, spare)).view_as(ends)).abs()
+            likelihood = likelihood + self._expected_score(line, soft) - self._expected_score(line, ends)
         weight = functional.pad(weights[:, None].expand_as(ids)[kept], (0, spare), value=1.0)
         weight = weight.view(-1, CRF_ROW).mean(1)
         return -(likelihood * weight).sum() / weight.sum() * NOMINAL_SENTENCE / CRF_ROW
+
+    def _expected_score(self, scores: Tensor, ends: Tensor) -> Tensor:
+        """Each CRF row's mean score, when a word ends after each character with the chance `ends`."""
+        starts = functional.pad(ends.flatten(), (1, -1), value=1.0).view_as(ends)
+        # A tag is whether a word starts with the character, and whether one ends with it.
+        first = torch.stack([starts, 1 - starts, 1 - starts, starts], dim=2)
+        last = torch.stack([1 - ends, 1 - ends, ends, ends], dim=2)
+        moves = self.crf.transitions * scores.new_tensor(LEGAL)
+        tags = first * last
+        return (tags * scores).sum((1, 2)) + (tags[:, :-1] @ moves * last[:, 1:]).sum((1, 2))
 
     def era_loss(self, ids: Tensor, eras: Tensor) -> Tensor:
         return functional.cross_entropy(self.discriminator.logits(self.encode(ids), ids != GAP), eras)

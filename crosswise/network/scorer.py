@@ -1,7 +1,7 @@
 """Scoring text with the torch network, in batches of overlapping rows."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from crosswise.network.candidates import ProfileTable, consulted_cells
 from crosswise.network.encoders import longest_row
 from crosswise.network.memory import Candidates
 from crosswise.network.network import Batch, Network, pick_device
+from crosswise.tags import TAGS
 from crosswise.text.codes import to_codes
 from crosswise.vocabulary import GAP
 
@@ -75,7 +76,7 @@ class TorchScorer:
 
     def evidence(self, ids: NDArray[np.uint32]) -> NDArray[np.float32]:
         """Each character's era logits, [characters, eras]."""
-        return self._over_rows(ids, lambda rows, _: self._network.evidence(self._tensor(rows)))
+        return self._over_rows(ids, lambda rows, _: self._network.evidence(self._tensor(rows)), len(ERAS))
 
     def encode(self, ids: NDArray[np.uint32], detect: bool) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
         # A long text's states would not fit in memory, so `scores` computes them again.
@@ -84,24 +85,34 @@ class TorchScorer:
     def scores(
         self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], route: NDArray[np.uint32]
     ) -> NDArray[np.float32]:
+        return self.scores_by_route(encoded, eras, [route])[0]
+
+    def scores_by_route(
+        self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], routes: Sequence[NDArray[np.uint32]]
+    ) -> list[NDArray[np.float32]]:
+        """Tag scores under each route, from one pass of the encoder."""
         cell_eras = np.array([ERAS.index(cell.era) for cell in self._cells])
         standards = np.array([cell.standard for cell in self._cells])
 
         def score(rows: Indices, source: Indices) -> Tensor:
-            own = route[0, eras[source]]
-            found = self._candidates(rows, own)
-            ids, era, standard = map(self._tensor, (rows, cell_eras[own], standards[own]))
-            return self._network(Batch(ids, era, standard, found))
+            ids, each = self._tensor(rows), []
+            states = self._network.encode(ids)
+            for route in routes:
+                own = route[0, eras[source]]
+                era, standard = map(self._tensor, (cell_eras[own], standards[own]))
+                each.append(self._network(Batch(ids, era, standard, self._candidates(rows, own)), states))
+            return torch.cat(each, dim=2)
 
-        return self._over_rows(encoded, score)
+        scores = self._over_rows(encoded, score, TAGS * len(routes))
+        return [np.ascontiguousarray(own) for own in np.hsplit(scores, len(routes))]
 
     def _tensor(self, array: Indices) -> Tensor:
         return torch.from_numpy(array).to(self._device)
 
     def _over_rows(
-        self, ids: NDArray[np.uint32], compute: Callable[[Indices, Indices], Tensor]
+        self, ids: NDArray[np.uint32], compute: Callable[[Indices, Indices], Tensor], columns: int
     ) -> NDArray[np.float32]:
-        result = np.zeros((len(ids), 4), np.float32)
+        result = np.zeros((len(ids), columns), np.float32)
         rows = np.array(plan_rows(ids, longest_row(self.model.config)), np.int64).reshape(-1, 4)
         rows = rows[np.argsort(rows[:, 0] - rows[:, 1], kind="stable")]
         budget = 1 << (16 if self._device.type == "cuda" else 12)

@@ -10,7 +10,7 @@ from crosswise.eras import ERAS
 class Discriminator(nn.Linear):
     """A linear layer on the mean of h. Being linear, it also gives each character's share.
 
-    `cues` are counted rather than learnt: how typical each pair of characters is of each era.
+    `cues` are fitted after the rest: how typical each pair of characters is of each era.
     """
 
     cues: Tensor

@@ -34,7 +34,7 @@ _CLAUSE = 16
 _CHANGE = {COMMA: 2.77, STOP: 1.27, COLON: 0.29, OPEN: 0.17}
 _AMONG_HISTORICAL = 1.39  # more, since those eras shade into each other
 _YOUNGER_QUOTATION = 2.31  # more, since a text seldom quotes a later age
-_HISTORICAL_LINE = 0.46  # a line that gives no sign is likelier modern
+_LINE = (0.46, 0.46, 0.46, 0)  # by era: a line that gives no sign is likelier modern
 _FAVOURED = 5.8
 
 
@@ -47,7 +47,7 @@ def change_costs(known: list[bool], favoured: list[bool], fit: Calibration) -> S
         younger = _YOUNGER_QUOTATION * (pause in (COLON, OPEN)) * (after > before)
         costs[pause] = (before != after) * (price + among_historical + younger)
     costs[CLOSE] = costs[OPEN].T
-    costs[NEW_LINE] = _HISTORICAL_LINE * (after != MODERN) - _FAVOURED * np.array(favoured)
+    costs[NEW_LINE] = np.array(_LINE) - _FAVOURED * np.array(favoured)
     costs[:, :, ~np.array(known)] = np.inf
     return costs / np.float32(fit.scale * _CLAUSE ** (fit.power - 1))
 

@@ -1,6 +1,6 @@
 """Text for the discriminator: pieces to train on, and held-out works to calibrate on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +12,14 @@ from crosswise.corpus import Work
 from crosswise.eras import ERAS
 from crosswise.errors import CrosswiseError
 from crosswise.model import Calibration
-from crosswise.network.encoders import ConvEncoder
-from crosswise.network.network import Network
 from crosswise.network.scorer import TorchScorer
 from crosswise.pipeline.characters import Codes
 from crosswise.text.codes import to_codes
 from crosswise.training.examples import is_punctuation
-from crosswise.training.settings import Settings
 from crosswise.vocabulary import Vocabulary
 
 PIECE = 32
 _UNPUNCTUATED_SHARE = 0.3
-_SMOOTHING = 0.4
 
 
 def hold_out(works: Sequence[Work], names: Sequence[str] | None) -> tuple[list[Work], list[Work]]:
@@ -37,49 +33,36 @@ def hold_out(works: Sequence[Work], names: Sequence[str] | None) -> tuple[list[W
     return [work for work in works if all(work is not other for other in held)], held
 
 
-def _versions(work: Work, vocabulary: Vocabulary) -> Iterator[tuple[Codes, float]]:
+def versions(work: Work, vocabulary: Vocabulary) -> Iterator[tuple[Codes, float]]:
     """A work's ids with punctuation and without, and the share of the training that each has."""
     codes = to_codes("".join(work.lines))
     yield vocabulary.character_ids[codes], 1 - _UNPUNCTUATED_SHARE
     yield vocabulary.character_ids[codes[~is_punctuation(codes)]], _UNPUNCTUATED_SHARE
 
 
-def count_cues(network: Network, vocabulary: Vocabulary, works: Sequence[Work], settings: Settings) -> None:
-    """Give the discriminator naive Bayes weights for the pairs, which catch what is too rare to learn."""
-    if not isinstance(network.encoder, ConvEncoder):
-        return
-    cues = network.discriminator.cues
-    counts, rare, sizes = torch.zeros_like(cues), cues.new_ones(len(ERAS)), cues.new_ones(len(ERAS))
-    for work in works:
-        for ids, share in _versions(work, vocabulary):
-            rows = network.encoder.pair_rows(torch.tensor(ids.astype(np.int64), device=cues.device))
-            era, weight = ERAS.index(work.era), share * settings.cue_weights.get(Path(work.name).stem, 1)
-            # Damped, so that the names in one long book do not pass for its era's language.
-            counts[:, era] += weight * rows.bincount(minlength=len(cues)) ** 0.7
-            rare[era] += weight * (rows == 0).sum()
-            sizes[era] += weight * len(rows)
-    totals = counts[1:].sum(0)
-    logs = (counts * totals.mean() / totals.clamp(min=1) + _SMOOTHING).log()
-    logs[0] = (rare / sizes).log()  # the pairs that have no row
-    cues.copy_(settings.era_cues * (logs - logs.mean(1, keepdim=True)))
+def weight_of(work: Work, weights: Mapping[str, float]) -> float:
+    return weights.get(Path(work.name).stem, 1)
 
 
 class EraPieces:
     """Draws pieces evenly from the eras, and more evenly from the works than their sizes would."""
 
-    def __init__(self, works: Sequence[Work], vocabulary: Vocabulary, device: torch.device) -> None:
+    def __init__(
+        self, works: Sequence[Work], vocabulary: Vocabulary, device: torch.device, favour: Mapping[str, float]
+    ) -> None:
         texts, eras, weights = [], [], []
         for work in works:
-            for ids, share in _versions(work, vocabulary):
+            for ids, share in versions(work, vocabulary):
                 texts.append(np.resize(ids, max(len(ids), PIECE)))
                 eras.append(ERAS.index(work.era))
-                weights.append(share * len(ids) ** 0.5)
+                weights.append(share * weight_of(work, favour) * len(ids) ** 0.5)
         sizes = np.array([len(text) for text in texts])
+        self.characters = int(sizes.sum()) // 2
         self._ids = torch.tensor(np.concatenate(texts).astype(np.int32), device=device)
         self._works = torch.tensor(
             np.stack([np.cumsum(sizes) - sizes, sizes - PIECE + 1, eras]).T, device=device
         )
-        self._chances = torch.tensor(weights / np.bincount(eras, weights)[eras], device=device)
+        self._chances = torch.tensor(weights / np.bincount(eras, weights).clip(1e-9)[eras], device=device)
 
     def draw(self, count: int, length: int) -> tuple[Tensor, Tensor]:
         """Ids [count, length] and their eras, for a length up to PIECE."""

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from crosswise.corpus import FULL_DOUBT
 from crosswise.dictionary.automaton import Matches
 from crosswise.dictionary.cells import cell_evidence
 from crosswise.dictionary.facts import Evidence
@@ -34,6 +35,7 @@ class Source(NamedTuple):
     cell: Cell
     gold: list[str]
     taught: list[str]
+    doubts: bytes  # for each character of both
 
 
 class Stream(NamedTuple):
@@ -42,6 +44,7 @@ class Stream(NamedTuple):
     codes: Codes
     ends: Flags  # whether a word ends with this character
     sentence: Array  # each character's sentence
+    doubts: Array  # about `ends`
 
 
 @cache
@@ -53,14 +56,19 @@ def is_punctuation(codes: Codes) -> Flags:
     return (kinds()[codes] & PAUSE != 0) | np.isin(codes, to_codes("《》〈〉"))
 
 
-def _stream(sentences: list[str], settings: Settings, longest: int, rng: np.random.Generator) -> Stream:
+def _stream(source: Source, settings: Settings, longest: int, rng: np.random.Generator) -> Stream:
+    sentences = source.gold + source.taught
     spaced = to_codes(" \n ".join(sentences) + " \n ")
     letters = np.flatnonzero(spaced != ord(" "))
     codes, ends = spaced[letters], spaced[letters + 1] == ord(" ")
     sentence = np.cumsum(codes == _NEWLINE, dtype=np.int32) - (codes == _NEWLINE)
+    doubts = np.zeros(len(codes), np.uint8)
+    doubts[codes != _NEWLINE] = np.frombuffer(source.doubts, np.uint8)
     punctuation = is_punctuation(codes) & ends & np.roll(ends, 1)
     kept = ~(punctuation & (rng.random(len(sentences)) < settings.unpunctuated)[sentence])
-    codes, ends, sentence, punctuation = codes[kept], ends[kept], sentence[kept], punctuation[kept]
+    codes, ends, sentence, punctuation, doubts = (
+        a[kept] for a in (codes, ends, sentence, punctuation, doubts)
+    )
 
     after = np.arange(1, len(codes) + 1, dtype=np.int32)
     last_word, last_pause = (np.maximum.accumulate(after * flags) for flags in (ends, punctuation))
@@ -69,13 +77,14 @@ def _stream(sentences: list[str], settings: Settings, longest: int, rng: np.rand
         while end - start > longest:
             pause, word = int(last_pause[start + longest - 1]), int(last_word[start + longest - 1])
             start = pause if pause > start + longest // 3 else word if word > start else start + longest
-            ends[start - 1] = True
+            ends[start - 1], doubts[start - 1] = True, 0
             cuts.append(start)
         start = end + 1
     return Stream(
         np.insert(codes, cuts, _NEWLINE),
         np.insert(ends, cuts, True),
         np.insert(sentence, cuts, sentence[cuts]),
+        np.insert(doubts, cuts, 0),
     )
 
 
@@ -103,9 +112,11 @@ class Examples:
         characters, rows, matches, slots = [], [], [np.zeros((3, 0), np.int32)], [np.zeros((5, 0), np.int32)]
         first_character = first_slot = 0
         for group, source in enumerate(sources):
-            codes, ends, sentence = stream = _stream(source.gold + source.taught, settings, longest, rng)
+            codes, ends, sentence, doubts = stream = _stream(source, settings, longest, rng)
             tags = np.where(np.roll(ends, 1), np.where(ends, S, B), np.where(ends, E, M))
-            characters.append(np.stack([model.vocabulary.character_ids[codes], tags]).astype(np.int32))
+            characters.append(
+                np.stack([model.vocabulary.character_ids[codes], tags, doubts]).astype(np.int32)
+            )
             row_ends = np.flatnonzero(codes == _NEWLINE)
             lengths = np.diff(row_ends, prepend=-1) - 1
             taught = sentence[row_ends] >= len(source.gold)
@@ -142,32 +153,34 @@ class Examples:
         is_word = _is_word(matches, stream.ends)
         # Folds are made of long blocks, since a name comes many times in one passage.
         block = min(4000, len(stream.codes) // (4 * FOLDS) + 1)
-        key = matches.entry * FOLDS + matches.start // block % FOLDS
+        in_gold, refining = stream.sentence[matches.start] < len(source.gold), bool(self._settings.refine)
+        # Refining keeps the dictionaries, so its taught text was never counted: it gets a fold apart.
+        fold = np.where(refining & ~in_gold, FOLDS, matches.start // block % FOLDS)
+        key = matches.entry * (FOLDS + 1) + fold
         seen = np.bincount(key)
         used = np.flatnonzero(seen)
-        entries, slot = used // FOLDS, (np.cumsum(seen > 0) - 1)[key]
-        known = evidence.select(entries)
+        entries, slot = used // (FOLDS + 1), (np.cumsum(seen > 0) - 1)[key]
+        known, counted = evidence.select(entries), used % (FOLDS + 1) < FOLDS
         adapting = model.config.standards[cell.standard].base is not None
         own = 2 if adapting else int(cell.era != source.cell.era)
         count = known.as_word[own].copy()
         if cell.standard == source.cell.standard:
-            known.as_word[own] = np.maximum(count - np.bincount(slot, is_word, len(used)), 0)
-            known.seen[own] = np.maximum(known.seen[own] - seen[used], known.as_word[own])
+            known.as_word[own] = np.maximum(count - counted * np.bincount(slot, is_word, len(used)), 0)
+            known.seen[own] = np.maximum(known.seen[own] - counted * seen[used], known.as_word[own])
         profile = self._table.add(cell, known)
 
-        gold_words = matches.entry[is_word & (stream.sentence[matches.start] < len(source.gold))]
-        known.listed[_drawn_from(evidence, np.unique(gold_words))] = 0
+        drawn_from = _drawn_from(evidence, np.unique(matches.entry[is_word & in_gold]))
+        rarity = _unattested(known, drawn_from, count) if refining else 1 / np.maximum(count, 1) ** 1.5
+        chance = self._settings.word_dropout * rarity * ((count > 0) | ~counted) * (cell == source.cell)
+        known.listed[drawn_from] = 0
         known.as_word[own] = known.seen[own] = 0
         hidden = self._table.add(cell, known)
-        chance = (
-            self._settings.word_dropout * (count > 0) / np.maximum(count, 1) ** 1.5 * (cell == source.cell)
-        )
         word = model.vocabulary.word_rows(dictionary.words)[entries]
         era = np.full_like(word, ERAS.index(cell.era))
         return matches, slot, np.stack([era, word, profile, hidden, chance * 1e6]).astype(np.int32)
 
-    def batch(self, rows: Array) -> tuple[Batch, Tensor]:
-        """These rows, and their tags."""
+    def batch(self, rows: Array) -> tuple[Batch, Tensor, Tensor]:
+        """These rows, their tags, and the doubts about them."""
         device = self._rows.device
         start, length, _, era, standard, first_match, matches = self._rows[
             torch.tensor(rows, device=device)
@@ -175,7 +188,7 @@ class Examples:
         width = int(self.lengths[rows].max()) + 1
         # The line feed after each row pads it.
         places = torch.arange(width, device=device).minimum(length[:, None])
-        ids, tags = self._characters[start[:, None] + places].long().unbind(2)
+        ids, tags, doubts = self._characters[start[:, None] + places].long().unbind(2)
 
         row, nth = expand(matches)
         at, word_length, slot = self._matches[first_match[row] + nth].long().T
@@ -185,9 +198,18 @@ class Examples:
         found = torch.stack([at - start[row] + row * width, word_length, cell, word * ~hide, profile])
         start, length, cell, word, profile = found[:, profile >= 0]
         candidates = Candidates(start, length, cell, word, profile, self._profiles)
-        return Batch(ids, era[:, None].expand_as(ids), standard[:, None].expand_as(ids), candidates), tags
+        batch = Batch(ids, era[:, None].expand_as(ids), standard[:, None].expand_as(ids), candidates)
+        return batch, tags, doubts / FULL_DOUBT
 
 
 def _drawn_from(evidence: Evidence, corpus_words: Array) -> Flags:
     """Which lexicons hold nearly all of a corpus's words, as they will not hold a new text's."""
     return (evidence.listed[:, corpus_words] > 0).sum(axis=1) > 0.85 * len(corpus_words)
+
+
+def _unattested(known: Evidence, drawn_from: Flags, count: Array) -> Array:
+    """1 for a word that nothing outside its own fold and lexicon vouches for, and fast less for others."""
+    other_lexicons, other_folds = (known.listed[~drawn_from] > 0).sum(axis=0), known.as_word.sum(axis=0)
+    return np.asarray(
+        1 / ((1 + other_lexicons) ** 1.5 * (1.0 + other_folds) ** 2 * np.maximum(count, 1) ** 0.5)
+    )

@@ -50,20 +50,20 @@ class Trainer:
         self._piece = min(piece, PIECE)
         self._budgets = settings.epoch_characters, settings.taught_characters
         # Whether each row was last cut wrongly; rows not yet met count as such.
-        self._doubts = torch.ones(len(examples.lengths), device=network.fusion.weight.device)
+        self._misses = torch.ones(len(examples.lengths), device=network.fusion.weight.device)
         size = int(self._chances(np.ones(len(examples.lengths)))[0] @ examples.lengths)
         self._batch_characters = settings.batch_characters or min(3000, max(400, size // 100))
         self.epochs = settings.epochs or (6 if size > 200_000 else 12)
 
-    def _chances(self, doubts: Array) -> tuple[Array, Array]:
-        return row_chances(self._examples.lengths, self._examples.groups, doubts, self._budgets)
+    def _chances(self, misses: Array) -> tuple[Array, Array]:
+        return row_chances(self._examples.lengths, self._examples.groups, misses, self._budgets)
 
     def _step(self, rows: Array, weights: Array, progress: float) -> torch.Tensor:
-        network, device = self.network, self._doubts.device
-        batch, tags = self._examples.batch(rows)
+        network, device = self.network, self._misses.device
+        batch, tags, doubts = self._examples.batch(rows)
         scores = network(batch)
         loss = network.segmentation_loss(
-            scores, tags, batch.ids, torch.tensor(weights, device=device).float()
+            scores, tags, batch.ids, torch.tensor(weights, device=device).float(), doubts
         )
         if self._pieces:
             count = int(self._settings.era_share * self._batch_characters / self._piece) + 1
@@ -79,7 +79,7 @@ class Trainer:
                 group["lr"] = group["peak"] * rate_factor(progress)
             optimizer.step()
         wrong = (scores.argmax(2) != tags) & (batch.ids != GAP)
-        self._doubts[torch.tensor(rows, device=device)] = wrong.any(1).float()
+        self._misses[torch.tensor(rows, device=device)] = wrong.any(1).float()
         return loss.detach()
 
     def fit(self, checkpoint: Checkpoint, evaluate: Callable[[], dict[str, float]], *, quiet: bool) -> None:
@@ -88,14 +88,14 @@ class Trainer:
         Every step is seeded by its place in the run, so a resumed run ends exactly as a whole one.
         """
         state = checkpoint.restore() or {"epoch": 0, "step": 0, "best_f1": -1.0}
-        self._doubts.copy_(state.setdefault("doubts", self._doubts))
-        state["doubts"] = self._doubts
+        self._misses.copy_(state.setdefault("misses", self._misses))
+        state["misses"] = self._misses
         trained = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
         for epoch in range(state["epoch"], self.epochs):
             if state["step"] == 0:
-                state["planned_doubts"] = self._doubts.cpu().clone()
+                state["planned_misses"] = self._misses.cpu().clone()
             rng = np.random.default_rng([self._settings.seed, epoch])
-            chances, weights = self._chances(state["planned_doubts"].numpy())
+            chances, weights = self._chances(state["planned_misses"].numpy())
             rows = np.flatnonzero(rng.random(len(chances)) < chances)
             batches = plan_batches(rows, self._examples.lengths, self._batch_characters, rng)
             seeds, name = rng.integers(1 << 62, size=len(batches)), f"epoch {epoch + 1}/{self.epochs}"

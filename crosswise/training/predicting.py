@@ -4,18 +4,27 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from crosswise.corpus import Corpus
+from crosswise.model import Model
 from crosswise.network.scorer import TorchScorer
-from crosswise.pipeline.pipeline import Pipeline
+from crosswise.pipeline.pipeline import Pipeline, Reading, Scorer
 from crosswise.scoring import score
 from crosswise.training.examples import kinds
 
 
-def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) -> list[str]:
+def pipeline_for(model: Model, scorer: Scorer, era: str, standard: str) -> Pipeline:
+    return Pipeline(
+        model.config, scorer, (model.vocabulary.character_ids, kinds()), era=era, standard=standard
+    )
+
+
+def spaced(reading: Reading) -> list[str]:
     """Each line with spaces between its words."""
-    tables = scorer.model.vocabulary.character_ids, kinds()
-    text = "\n".join(lines)
-    bounds = Pipeline(scorer.model.config, scorer, tables, era=era, standard=standard).read(text).bounds
-    return " ".join([text[start:end] for start, end in pairwise(bounds.tolist())]).split(" \n ")
+    words = [reading.text[start:end] for start, end in pairwise(reading.bounds.tolist())]
+    return " ".join(words).split(" \n ")
+
+
+def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) -> list[str]:
+    return spaced(pipeline_for(scorer.model, scorer, era, standard).read("\n".join(lines)))
 
 
 def f1_on(scorer: TorchScorer, corpus: Corpus, standard: str | None = None) -> float:

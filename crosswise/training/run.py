@@ -18,8 +18,9 @@ from crosswise.model import CONFIG, VOCABULARY, Model, ModelFolder, all_cells
 from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
-from crosswise.training import checkpoint, teacher
-from crosswise.training.era_text import EraPieces, calibrate, count_cues, hold_out
+from crosswise.training import checkpoint, refining, teacher
+from crosswise.training.cues import check_lexicons, fit_cues
+from crosswise.training.era_text import EraPieces, calibrate, hold_out
 from crosswise.training.examples import Examples, Source
 from crosswise.training.loop import Trainer
 from crosswise.training.predicting import f1_on
@@ -107,8 +108,9 @@ def _sources(model: Model, gold: Sequence[Corpus], taught: Sequence[Corpus]) -> 
     for cell in all_cells(model.config):
         key = cell.era, model.config.standards[cell.standard].name
         own = [[s for c in corpora if c.cell == key for s in c.sentences] for corpora in (gold, taught)]
+        doubts = (c.doubts or bytes(sum(map(len, c.texts))) for c in (*gold, *taught) if c.cell == key)
         if own[0]:
-            sources.append(Source(cell, *own))
+            sources.append(Source(cell, own[0], own[1], b"".join(doubts)))
     return sources
 
 
@@ -136,25 +138,22 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     work, taught = checkpoint.work_folder(output), list[Corpus]()
     for name in settings.teacher:
         folder = Path(settings.labels) if settings.labels else work / "labels"
-        taught += teacher.label(
-            name,
-            gold,
-            works,
-            folder,
-            device=settings.device,
-            bfloat16=settings.bfloat16,
-            quiet=quiet,
-        )
+        taught += teacher.label(name, gold, works, folder, settings, quiet=quiet)
     if settings.labels and not settings.teacher:
         taught = teacher.read_labels(Path(settings.labels), gold)
 
     say(f"preparing {sum(len(corpus.sentences) for corpus in gold + taught):,} sentences")
     torch.manual_seed(settings.seed)
-    if settings.init:
+    if settings.refine:
+        model = ModelFolder(settings.init).load()
+        refining.check_refinable(model, gold, settings)
+        taught = refining.clauses_with_new_words(model, taught, settings)
+    elif settings.init:
         saved = TorchScorer.open(ModelFolder(settings.init), settings.device)
         model = adapted_model(saved.model, gold + taught, _nearest_standards(saved, gold))
     else:
         model = new_model(settings, gold, taught, works)
+    check_lexicons(model, settings)
     if bare:
         model.config.defaults = dict.fromkeys(ERAS, CUSTOM)
     network, sources = (
@@ -162,10 +161,10 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
         _sources(model, gold, taught),
     )
     pieces, texts = None, era_works + _as_works(gold)
-    if settings.init:
+    if settings.init and not settings.refine:
         _freeze_shared(network, {source.cell.standard for source in sources})
-    elif len(model.config.eras) > 1:
-        pieces = EraPieces(texts, model.vocabulary, device)
+    if not settings.init and len(model.config.eras) > 1:
+        pieces = EraPieces(texts, model.vocabulary, device, settings.cue_weights)
 
     examples = Examples(model, sources, settings, device)
     trainer = Trainer(network, examples, pieces, settings, piece=longest_row(model.config))
@@ -181,11 +180,11 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     )
 
     if pieces:
-        count_cues(network, model.vocabulary, texts, settings)
+        fit_cues(network, model, texts, settings)
         model.config.calibration = calibrate(scorer, model.vocabulary, held_out or _as_works(dev))
         if held_out:
-            count_cues(network, model.vocabulary, texts + held_out, settings)
-    model.weights = network.export()
+            fit_cues(network, model, texts + held_out, settings)
+    model.weights = refining.halfway(model.weights, network.export()) if settings.refine else network.export()
     model.save(output)
     state.discard()
     say(f"wrote {output}")

@@ -12,7 +12,7 @@ def rate_factor(progress: float) -> float:
 
 
 def row_chances(
-    lengths: Array, groups: Array, doubts: Array, budgets: tuple[int, int]
+    lengths: Array, groups: Array, misses: Array, budgets: tuple[int, int]
 ) -> tuple[Array, Array]:
     """Each row's chance of being in an epoch, and the weight that corrects for it.
 
@@ -23,7 +23,7 @@ def row_chances(
     for group in np.unique(groups):
         rows, taught = groups == group, group % 2
         even = min(1.0, budgets[taught] / lengths[rows].sum())
-        interest = 1 + 2 * doubts[rows] * taught
+        interest = 1 + 2 * misses[rows] * taught
         chances[rows] = np.minimum(1, interest * budgets[taught] / (interest * lengths[rows]).sum())
         if even == 1:
             chances[rows] = 1

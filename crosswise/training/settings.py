@@ -29,8 +29,10 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     era: str | None = None
     standards: list[str] = []
     init: str | None = None
+    refine: dict[str, list[str]] = {}
     teacher: list[str] = []
     labels: str | None = None
+    novelty: Fraction = 0
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None
     bfloat16: bool = False
@@ -50,6 +52,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     era_share: Rate = 0.3
     era_cues: Annotated[float, msgspec.Meta(ge=0)] = 20
     cue_weights: dict[str, Annotated[float, msgspec.Meta(ge=0)]] = {}
+    cue_lexicons: dict[str, str] = {}
     held_out: list[str] | None = None
     pairs: Positive = 300_000
     words: Positive = 100_000
@@ -94,6 +97,8 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
         raise UsageError("nothing to train on; give --corpus FILE or --corpus FOLDER")
     if settings.init and (fixed := values.keys() & {"dicts", *Architecture.__struct_fields__}):
         raise UsageError(f"--init keeps the model's own {min(fixed)}; leave that setting out")
+    if settings.refine and not (settings.init and (settings.teacher or settings.labels)):
+        raise UsageError("refine needs a model and its labels; give --init, and --teacher or --labels")
     if settings.teacher and not settings.raw:
         raise UsageError("--teacher needs text to label; give --raw too")
     if settings.encoder == "transformer" and settings.width % 4:
