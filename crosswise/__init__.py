@@ -13,7 +13,7 @@ from crosswise.errors import CrosswiseError
 if TYPE_CHECKING:
     from crosswise.api import *  # noqa: F403
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [  # noqa: F405
     "Analysis",
     "CrosswiseError",

@@ -31,10 +31,10 @@ NEW_LINE = NO_PAUSE  # as a row of the costs: the price of each era at the start
 
 # Prices in calibrated logits of a clause-long span, tuned on dev sets and held-out works.
 _CLAUSE = 16
-_CHANGE = {COMMA: 2.77, STOP: 1.27, COLON: 0.29, OPEN: 0.17}
+_CHANGE = {COMMA: 2.2, STOP: 1.1, COLON: 0.2, OPEN: 0.1}
 _AMONG_HISTORICAL = 1.39  # more, since those eras shade into each other
 _YOUNGER_QUOTATION = 2.31  # more, since a text seldom quotes a later age
-_LINE = (0.46, 0.46, 0.46, 0)  # by era: a line that gives no sign is likelier modern
+_LINE = (0.35, 0.3, 0.1, 0)  # by era: a line that gives no sign is likelier of a later one
 _FAVOURED = 5.8
 
 

@@ -26,7 +26,8 @@ _DAMPING = 0.7  # so that the names in one long book do not pass for its era's l
 _LEXICON_SHARE = 0.2  # of the weight of its era's text
 _SMOOTHING = 0.4
 _BATCH, _RATE, _DROPOUT = 1000, 0.06, 0.3
-_ERA_WEIGHTS = (1.0, 1.0, 1.0, 1.5)  # modern speech is scarce in the data, and common in use
+# Later works quote ancient ones, and modern speech is scarce in the data: both would be under-read.
+_ERA_WEIGHTS = (1.5, 1.0, 1.0, 1.5)
 
 
 def check_lexicons(model: Model, settings: Settings) -> None:
@@ -42,7 +43,8 @@ def _lexicon_counts(encoder: ConvEncoder, model: Model, era: str, name: str) -> 
     """How often each pair comes inside the words of a lexicon, by the lexicon's counts."""
     dictionary, keys = model.dictionaries[era], encoder.pair_keys
     ids = model.vocabulary.character_ids[to_codes("".join(dictionary.words))].astype(np.int64)
-    counts = np.repeat(dictionary.column(f"list:{name}"), dictionary.lengths)
+    short = dictionary.lengths <= 3  # longer entries are often titles, and quotations of an older era
+    counts = np.repeat(dictionary.column(f"list:{name}") * short, dictionary.lengths)
     counts[np.cumsum(dictionary.lengths) - 1] = 0  # these pairs straddle two words
     rows = encoder.pair_rows(torch.tensor(ids, device=keys.device))
     return rows.bincount(torch.tensor(counts[:-1], device=keys.device).float(), len(keys) + 1)
