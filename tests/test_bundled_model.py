@@ -45,7 +45,7 @@ def test_spans_cover_the_line_and_longer_evidence_is_surer(segmenter):
 
 
 def test_an_era_that_the_context_chose_is_never_the_unlikeliest(segmenter):
-    spans = segmenter.analyze("他引了一句：“学而时习之。”").eras
+    spans = segmenter.analyze("他引了一句：“诸侯之师伐郑。”").eras
     assert [span.era for span in spans] == ["modern", "ancient"]
     assert 0.25 <= spans[0].confidence < spans[1].confidence
 

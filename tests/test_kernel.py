@@ -74,8 +74,14 @@ def assert_twins(model, text, **options):
 
 @pytest.mark.parametrize("options", [{}, {"era": "middle"}, {"standard": "evahan"}, {"standard": "msr"}])
 def test_bundled_scores_agree_with_torch(options):
-    # Reversed and thinned lines give enough different positions for one in a thousand to count.
-    varied = [line[start::step] for line in REAL_LINES for step in (1, -1, 2, 3) for start in range(-9, 3, 2)]
+    # Shuffled pieces give enough different positions for one in a thousand to count.
+    rng = np.random.default_rng(0)
+    pieces = [
+        [line[at : at + size] for at in range(0, len(line), size)]
+        for line in REAL_LINES
+        for size in (1, 2, 3, 4)
+    ]
+    varied = ["".join(rng.permutation(own)) for own in pieces for _ in range(10)]
     assert_twins(None, "\n".join([*dict.fromkeys(varied), "".join(REAL_LINES)]), **options)
 
 
