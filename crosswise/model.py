@@ -89,6 +89,11 @@ def all_cells(config: ModelConfig) -> list[Cell]:
     return [Cell(era, at) for at, standard in enumerate(config.standards) for era in standard.eras]
 
 
+def named_cells(config: ModelConfig) -> dict[tuple[str, str], Cell]:
+    """Each cell under its era and its standard's name, which is how a corpus names its own."""
+    return {(cell.era, config.standards[cell.standard].name): cell for cell in all_cells(config)}
+
+
 def route(config: ModelConfig, standard: str | None) -> list[Cell]:
     """For each era, its cell: the named standard where the era has it, else the default."""
     names = [known.name for known in config.standards]

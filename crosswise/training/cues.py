@@ -63,11 +63,9 @@ def _naive_bayes(encoder: ConvEncoder, model: Model, works: Sequence[Work], sett
             rare[era] += weight * (rows == 0).sum()
             sizes[era] += weight * len(rows)
     counts = counts[1:]
-    for name, lexicon in settings.cue_lexicons.items():
-        listed, own = (
-            _lexicon_counts(encoder, model, name, lexicon)[1:] ** _DAMPING,
-            counts[:, ERAS.index(name)],
-        )
+    for era_name, lexicon in settings.cue_lexicons.items():
+        listed = _lexicon_counts(encoder, model, era_name, lexicon)[1:] ** _DAMPING
+        own = counts[:, ERAS.index(era_name)]
         own += listed * (_LEXICON_SHARE * own.sum() / listed.sum().clamp(min=1))
     counts = counts * counts.sum(0).mean() / counts.sum(0).clamp(min=1)
 

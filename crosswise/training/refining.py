@@ -12,7 +12,7 @@ import numpy as np
 from crosswise.corpus import Corpus
 from crosswise.dictionary.cells import cell_evidence
 from crosswise.errors import CrosswiseError
-from crosswise.model import Model, Weights, all_cells
+from crosswise.model import Model, Weights, named_cells
 from crosswise.text.codes import to_codes
 from crosswise.training.settings import Settings
 
@@ -20,7 +20,7 @@ _CLAUSE = re.compile(r".{18,}?(?:[，。！？；：](?: [”」』])? |$)|.+")
 
 
 def check_refinable(model: Model, gold: Sequence[Corpus], settings: Settings) -> None:
-    cells = {(cell.era, model.config.standards[cell.standard].name) for cell in all_cells(model.config)}
+    cells = named_cells(model.config)
     unknown = [f"{c.era}:{c.standard}" for c in gold if c.cell not in cells]
     unknown += settings.refine.keys() - {standard for _, standard in cells}
     unknown += [
@@ -33,18 +33,18 @@ def check_refinable(model: Model, gold: Sequence[Corpus], settings: Settings) ->
 def clauses_with_new_words(model: Model, taught: Sequence[Corpus], settings: Settings) -> list[Corpus]:
     """For each listed word that the corpora lack, one clause that holds it, as a word or not."""
     rng, chosen = np.random.default_rng(settings.seed), []
-    for cell in all_cells(model.config):
-        standard, dictionary = model.config.standards[cell.standard].name, model.dictionaries[cell.era]
+    for (era, standard), cell in named_cells(model.config).items():
+        dictionary = model.dictionaries[era]
         listed = sum(dictionary.column(f"list:{name}") for name in settings.refine.get(standard, []))
         new = (listed > 0) & (dictionary.lengths > 1) & ~cell_evidence(model, cell).as_word.any(axis=0)
-        sentences = (s for corpus in taught if corpus.cell == (cell.era, standard) for s in corpus.sentences)
+        sentences = (s for corpus in taught if corpus.cell == (era, standard) for s in corpus.sentences)
         clauses = [clause.strip() for sentence in sentences for clause in _CLAUSE.findall(sentence)]
         rng.shuffle(clauses)
         codes = model.folding.table[to_codes("\n".join(clauses).replace(" ", ""))]
         start, _, entry = dictionary.automaton.find(codes)
         _, first = np.unique(entry[new[entry]], return_index=True)
         rows = np.unique(np.cumsum(codes == ord("\n"))[start[new[entry]][first]])
-        chosen.append(Corpus(standard, cell.era, standard, [clauses[row] for row in rows]))
+        chosen.append(Corpus(standard, era, standard, [clauses[row] for row in rows]))
     return chosen
 
 

@@ -14,7 +14,7 @@ from crosswise.corpus import CUSTOM, Corpus, Work, load_corpora, load_works
 from crosswise.eras import ERAS
 from crosswise.errors import CrosswiseError
 from crosswise.evaluation import name_corpora
-from crosswise.model import CONFIG, VOCABULARY, Model, ModelFolder, all_cells
+from crosswise.model import CONFIG, VOCABULARY, Model, ModelFolder, named_cells
 from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
@@ -105,8 +105,7 @@ def _as_works(corpora: Sequence[Corpus]) -> list[Work]:
 
 def _sources(model: Model, gold: Sequence[Corpus], taught: Sequence[Corpus]) -> list[Source]:
     sources = []
-    for cell in all_cells(model.config):
-        key = cell.era, model.config.standards[cell.standard].name
+    for key, cell in named_cells(model.config).items():
         own = [[s for c in corpora if c.cell == key for s in c.sentences] for corpora in (gold, taught)]
         doubts = (c.doubts or bytes(sum(map(len, c.texts))) for c in (*gold, *taught) if c.cell == key)
         if own[0]:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from crosswise.atomic import whole_file
 from crosswise.corpus import Corpus, Work
 from crosswise.errors import CrosswiseError
-from crosswise.model import ModelFolder, all_cells
+from crosswise.model import ModelFolder, named_cells
 from crosswise.network.scorer import TorchScorer
 from crosswise.text.codes import to_codes
 from crosswise.text.folding import Folding
@@ -91,7 +91,7 @@ def label(
     already labelled are not done again.
     """
     saved = ModelFolder(teacher)
-    known = {(cell.era, saved.config.standards[cell.standard].name) for cell in all_cells(saved.config)}
+    known = named_cells(saved.config)
     # For each era and standard, the text that needs no labels, since the corpora hold it.
     has_gold: dict[str, dict[str, set[str]]] = {}
     for corpus in gold:
