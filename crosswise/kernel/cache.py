@@ -19,11 +19,10 @@ _KEPT_FOLDERS = 8
 
 
 def _source_digest() -> str:
-    """Covers every file that compiled code or a table can depend on."""
+    """Covers every module, wherever it lies, since any may feed compiled code or a table."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
-    for pattern in ("kernel/*", "pipeline/*", "dictionary/*", "tags", "vocabulary", "model"):
-        for path in sorted(package.glob(pattern + ".py")):
-            digest.update(path.read_bytes())
+    for path in sorted(package.rglob("*.py")):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
