@@ -14,6 +14,7 @@ test: $(DEV)/.installed
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
+	$(DEV)/lint-imports --no-cache
 	$(DEV)/pytest
 
 $(RUN)/.installed: pyproject.toml

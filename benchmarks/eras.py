@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import fmean
 
 from crosswise import Segmenter
-from crosswise.corpus import Corpus, Work, load_corpora, load_works, read_corpus
-from crosswise.eras import ERAS
-from crosswise.evaluation import evaluate
-from crosswise.scoring import score
+from crosswise.base.eras import ERAS
+from crosswise.corpus.reading import Corpus, Work, load_corpora, load_works, read_corpus
+from crosswise.evaluation.metrics import score
+from crosswise.evaluation.runs import evaluate
 from crosswise.text.reading import read_lines
 
 BANDS = (0, 0.6, 0.8, 0.95, 1)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import spacy_pkuseg
 
-from crosswise.corpus import Corpus, load_corpora
+from crosswise.corpus.reading import Corpus, load_corpora
+from crosswise.evaluation.metrics import score
 from crosswise.experiments.runs import PAPER_STANDARDS
-from crosswise.scoring import score
 from crosswise.text.folding import standard_folding
 
 

@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from crosswise.errors import CrosswiseError
+from crosswise.base.errors import CrosswiseError
 
 if TYPE_CHECKING:
     from crosswise.api import *  # noqa: F403

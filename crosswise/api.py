@@ -1,7 +1,7 @@
 """The module's own functions, which share one segmenter, as jieba's do."""
 
-from crosswise.analysis import Analysis, EraSpan, Token
-from crosswise.engine import logger
+from crosswise.pipeline.analysis import Analysis, EraSpan, Token
+from crosswise.pipeline.engine import logger
 from crosswise.segmenter import Segmenter, Tokenizer
 
 __all__ = [

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from crosswise import __version__
-from crosswise.errors import CrosswiseError, UsageError, describe, require_extra
+from crosswise.base.errors import CrosswiseError, UsageError, describe, require_extra
 
 app = typer.Typer(
     help="Split Chinese text of any era into words.",
@@ -24,7 +24,7 @@ app = typer.Typer(
 
 def _show_version(wanted: bool, model: str | None = None) -> None:
     if wanted:
-        from crosswise.model import ModelFolder
+        from crosswise.model.folder import ModelFolder
 
         folder = ModelFolder(model)
         print(f"crosswise {__version__}, model {folder.fingerprint} (format {folder.config.format_version})")
@@ -151,9 +151,9 @@ def build_dict(
     quiet: Quiet = False,
 ) -> None:
     """Build the four era dictionaries from corpora, word lists and raw text."""
-    from crosswise.corpus import load_corpora, load_works
+    from crosswise.corpus.reading import load_corpora, load_works
     from crosswise.dictionary import build
-    from crosswise.evaluation import name_corpora
+    from crosswise.evaluation.runs import name_corpora
     from crosswise.text.folding import standard_folding
 
     corpora, folding = name_corpora(load_corpora(corpus, "train")), standard_folding()
@@ -221,11 +221,11 @@ def evaluate(
     """Score a model, or any tool's output, against segmented corpora."""
     import json
 
-    from crosswise import evaluation
-    from crosswise.corpus import load_corpora
+    from crosswise.base.eras import AUTO, parse_era
+    from crosswise.corpus.reading import load_corpora
     from crosswise.dictionary.wordlist import read_entries
-    from crosswise.eras import AUTO, parse_era
-    from crosswise.report import print_results
+    from crosswise.evaluation import runs as evaluation
+    from crosswise.evaluation.tables import print_results
 
     era = parse_era(era, evaluation.GOLD, AUTO)
     known = {entry.word for entry in read_entries(words)} if words else None

@@ -9,17 +9,19 @@ from typing import IO, Any
 
 import numpy as np
 
-from crosswise.analysis import Analysis, Token, era_spans
+from crosswise.base.arrays import Offsets
+from crosswise.base.eras import AUTO, parse_era
+from crosswise.base.errors import UsageError
 from crosswise.dictionary.wordlist import parse_entries, read_entries
-from crosswise.engine import Engine, choose_engine, open_engine
-from crosswise.eras import AUTO, parse_era
-from crosswise.errors import UsageError
-from crosswise.model import ModelFolder, route
-from crosswise.pipeline.characters import SEPARATOR, Offsets
-from crosswise.pipeline.modes import MODES, NO_MATCHES, dictionary_words, merge_words
+from crosswise.kernel.characters import SEPARATOR
+from crosswise.kernel.modes import MODES, NO_MATCHES, dictionary_words, merge_words
+from crosswise.kernel.strings import word_lists
+from crosswise.model.cells import route
+from crosswise.model.folder import ModelFolder
+from crosswise.pipeline.analysis import Analysis, Token, era_spans
+from crosswise.pipeline.engine import Engine, choose_engine, open_engine
 from crosswise.pipeline.pipeline import Pipeline, Reading
 from crosswise.pipeline.preferences import FORBIDDEN, FORCED, PREFERRED, Preferences, Wish
-from crosswise.pipeline.strings import word_lists
 from crosswise.text.reading import MAX_LINE, decode_bytes, line_too_long
 
 Text = str | bytes

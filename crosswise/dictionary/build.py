@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosswise.atomic import whole_file
-from crosswise.corpus import Corpus, Work, split_label
+from crosswise.base.atomic import whole_file
+from crosswise.base.eras import ERAS, parse_era
+from crosswise.base.errors import CrosswiseError, UsageError
+from crosswise.base.paths import BUNDLED_DICTS
+from crosswise.corpus.reading import Corpus, Work, split_label
 from crosswise.dictionary.automaton import Automaton
-from crosswise.dictionary.facts import is_candidate, read_evidence, tally_names
+from crosswise.dictionary.facts import FactRules, is_candidate, read_evidence, tally_names
 from crosswise.dictionary.table import (
     MAX_WORD_LENGTH,
     OTHER_ERAS,
@@ -22,9 +25,6 @@ from crosswise.dictionary.table import (
     dictionary_file,
 )
 from crosswise.dictionary.wordlist import read_entries
-from crosswise.eras import ERAS, parse_era
-from crosswise.errors import CrosswiseError, UsageError
-from crosswise.model import BUNDLED_DICTS
 from crosswise.text.codes import from_codes, to_codes
 from crosswise.text.folding import Folding
 
@@ -133,7 +133,9 @@ def build_dictionaries(
             columns[f"{'list' if name in own else 'borrowed'}:{name}"] = column
         everything, kept = Dictionary(words, columns), np.zeros(len(words), bool)
         for standard in standards or [""] * bool(own):
-            kept |= is_candidate(read_evidence(everything, tally_names(standard, None), list(listed)))
+            kept |= is_candidate(
+                read_evidence(everything, tally_names(standard, None), list(listed)), FactRules()
+            )
         dictionaries[era] = Dictionary(
             list(compress(words, kept)), {name: column[kept] for name, column in columns.items()}
         )

@@ -1,20 +1,34 @@
 """What a dictionary tells the memory about a word: its counts, cut into a few bands."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from crosswise.base.eras import ERAS
 from crosswise.dictionary.table import ADAPTED, MAX_WORD_LENGTH, OTHER_ERAS, Counts, Dictionary
-from crosswise.eras import ERAS
 
 BANDS = 64
 TALLIES = 3  # the standard's own, the same in other eras, and that of a user's adaptation
-_COUNT_EDGES = (1, 2, 3, 6, 16, 64, 512)
-_SHARE_EDGES = (0.02, 0.1, 0.3, 0.55, 0.8, 0.93, 0.99)
-_LEXICON_EDGES = (1, 4, 10, 50, 500)
-_WELL_ATTESTED = 32  # sightings past which lexicons add nothing to the corpus's own verdict
+
+# A tally's band is one of eight counts with one of eight shares, so that it stays under BANDS.
+_EDGES = msgspec.Meta(min_length=1, max_length=7)
+CountEdges = Annotated[tuple[Annotated[int, msgspec.Meta(gt=0, le=1 << 20)], ...], _EDGES]
+
+
+class FactRules(msgspec.Struct, frozen=True, kw_only=True):
+    """How counts become bands, and which words are candidates. Each model keeps its own."""
+
+    count_edges: CountEdges = (1, 2, 3, 6, 16, 64, 512)
+    share_edges: Annotated[tuple[float, ...], _EDGES] = (0.02, 0.1, 0.3, 0.55, 0.8, 0.93, 0.99)
+    lexicon_edges: CountEdges = (1, 4, 10, 50, 500)
+    well_attested: int = 32  # sightings past which lexicons add nothing to the corpus's own verdict
+    # Another era's word needs this count as a word, this count in a lexicon, or this many lexicons.
+    abroad_as_word: int = 3
+    abroad_listed: int = 100
+    abroad_lexicons: int = 3
 
 
 def _places() -> NDArray[np.int64]:
@@ -58,12 +72,13 @@ def read_evidence(dictionary: Dictionary, tallies: Sequence[str], lexicons: Sequ
     )
 
 
-def is_candidate(evidence: Evidence) -> NDArray[np.bool_]:
+def is_candidate(evidence: Evidence, rules: FactRules) -> NDArray[np.bool_]:
     """Whether the memory hears of a word. Other eras must vouch for one more strongly."""
     own, other_eras, adapted = evidence.as_word
     listed = evidence.listed
     at_home = (own > 0) | (adapted > 0) | listed[evidence.own_lexicon].any(axis=0)
-    abroad = (other_eras >= 3) | (listed >= 100).any(axis=0) | ((listed > 0).sum(axis=0) >= 3)
+    abroad = (other_eras >= rules.abroad_as_word) | (listed >= rules.abroad_listed).any(axis=0)
+    abroad |= (listed > 0).sum(axis=0) >= rules.abroad_lexicons
     return np.asarray(at_home | abroad)
 
 
@@ -72,14 +87,16 @@ def _band(counts: NDArray[np.integer], edges: Sequence[int]) -> NDArray[np.uint8
     return bands.take(counts, mode="clip")
 
 
-def profiles(evidence: Evidence, era: str) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+def profiles(evidence: Evidence, era: str, rules: FactRules) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     """The distinct rows of bands [profiles, fields], and each word's row (-1: no candidate)."""
     as_word, seen = evidence.as_word, evidence.seen
-    share = np.searchsorted(_SHARE_EDGES, as_word / np.maximum(seen, 1), "right").astype(np.uint8)
-    tallies = np.where(as_word > 0, _band(as_word, _COUNT_EDGES) * 8 + share, _band(seen, _COUNT_EDGES))
-    lexicons = _band(evidence.listed, _LEXICON_EDGES) * (seen[0] < _WELL_ATTESTED)
+    share = np.searchsorted(rules.share_edges, as_word / np.maximum(seen, 1), "right").astype(np.uint8)
+    tallies = np.where(
+        as_word > 0, _band(as_word, rules.count_edges) * 8 + share, _band(seen, rules.count_edges)
+    )
+    lexicons = _band(evidence.listed, rules.lexicon_edges) * (seen[0] < rules.well_attested)
     bands = np.vstack([np.full(as_word.shape[1], ERAS.index(era), np.uint8), tallies, lexicons])
-    candidates = np.flatnonzero(is_candidate(evidence))
+    candidates = np.flatnonzero(is_candidate(evidence, rules))
     digest = np.zeros(len(candidates), np.uint64)  # sorting whole rows is many times slower
     for field in bands:
         digest = digest * np.uint64(0x9E3779B97F4A7C15) + field[candidates]

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from crosswise.eras import ERAS
-from crosswise.errors import CrosswiseError
+from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
 
 if TYPE_CHECKING:
     from crosswise.dictionary.automaton import Automaton

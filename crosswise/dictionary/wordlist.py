@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from crosswise.errors import CrosswiseError
+from crosswise.base.errors import CrosswiseError
 from crosswise.text.reading import read_lines
 
 _TAG = re.compile("[a-z]+")

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from crosswise.atomic import whole_file
-from crosswise.corpus import Corpus
-from crosswise.eras import AUTO, ERAS
-from crosswise.errors import CrosswiseError, UsageError
-from crosswise.evaluation import GOLD, evaluate
+from crosswise.base.atomic import whole_file
+from crosswise.base.eras import AUTO, ERAS
+from crosswise.base.errors import CrosswiseError, UsageError
+from crosswise.corpus.reading import Corpus
+from crosswise.evaluation.runs import GOLD, evaluate
 from crosswise.text.folding import standard_folding
 from crosswise.training.run import chosen_corpora, train
 from crosswise.training.settings import Settings

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean
 
-from crosswise.atomic import whole_file
-from crosswise.eras import ERAS
+from crosswise.base.atomic import whole_file
+from crosswise.base.eras import ERAS
 from crosswise.experiments.runs import ALPHA_RUNS, RUNS, Measures, read_outcome
 
 Results = dict[str, dict[str, Measures]]  # by run, then era

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from crosswise.atomic import PARTIAL_SUFFIX, file_digest, whole_file
-from crosswise.errors import CrosswiseError, describe
+from crosswise.base.atomic import PARTIAL_SUFFIX, file_digest, whole_file
+from crosswise.base.errors import CrosswiseError, describe
 from crosswise.files import journal
 from crosswise.files.job import Job
 from crosswise.files.stream import pieces, write_stream

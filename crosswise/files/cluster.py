@@ -5,7 +5,7 @@ from copy import copy
 
 from distributed import Client, as_completed
 
-from crosswise.errors import CrosswiseError, describe
+from crosswise.base.errors import CrosswiseError, describe
 from crosswise.files.batch import Outcome, Task, run_task
 from crosswise.files.job import Job
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 import msgspec
 
 from crosswise import __version__
-from crosswise.errors import UsageError
-from crosswise.kernel.cache import SOURCE_DIGEST
-from crosswise.pipeline.modes import MODES
+from crosswise.base.cache import SOURCE_DIGEST
+from crosswise.base.errors import UsageError
+from crosswise.kernel.modes import MODES
 from crosswise.segmenter import Segmenter
 from crosswise.text.reading import check_encoding
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from crosswise.atomic import whole_file
+from crosswise.base.atomic import whole_file
 
 JOURNAL = ".crosswise-journal"
 

@@ -11,11 +11,11 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from crosswise.atomic import whole_file
-from crosswise.errors import CrosswiseError, UsageError, describe, require_extra
-from crosswise.files.formats import Piece
+from crosswise.base.atomic import whole_file
+from crosswise.base.errors import CrosswiseError, UsageError, describe, require_extra
 from crosswise.files.job import Job
 from crosswise.files.stream import pieces, write_stream
+from crosswise.formats.render import Piece
 from crosswise.text.reading import DECOMPRESSORS, file_blocks, stream_blocks, text_files
 
 STANDARD_STREAM = "-"

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from crosswise.files.formats import Piece, frame, render
 from crosswise.files.job import Job
+from crosswise.formats.render import Piece, frame, render
 
 _PIECE = 30_000  # characters
 

@@ -13,8 +13,8 @@ import numba
 from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
 
-from crosswise.atomic import whole_file
-from crosswise.kernel.cache import ROOT, SOURCE_DIGEST, make_folder
+from crosswise.base.atomic import whole_file
+from crosswise.base.cache import ROOT, SOURCE_DIGEST, make_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

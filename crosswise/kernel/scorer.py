@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from crosswise.base.arrays import Array, Codes, Index, Scores
+from crosswise.base.cache import Arrays
 from crosswise.dictionary.facts import PLACE_OF
 from crosswise.dictionary.table import MAX_WORD_LENGTH
-from crosswise.kernel import tables as layout
-from crosswise.kernel.cache import Arrays
-from crosswise.kernel.entries import ENTRY_SIZE, PAIR_ERAS, PAIR_ROW, WORD_ROW
 from crosswise.kernel.jit import compiled, helper, pinned
-from crosswise.kernel.tables import CHARACTER_TAPS, ERA_UNIT, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
 from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, put_match, walk_on, walk_pairs
 from crosswise.kernel.vectors import (
     EIGHT,
@@ -26,9 +24,11 @@ from crosswise.kernel.vectors import (
     total,
     totals,
 )
-from crosswise.pipeline.characters import Array, Codes, Index, Scores
+from crosswise.model.vocabulary import GAP
 from crosswise.pipeline.pipeline import Route
-from crosswise.vocabulary import GAP
+from crosswise.tables import network as layout
+from crosswise.tables.entries import ENTRY_SIZE, PAIR_ERAS, PAIR_ROW, WORD_ROW
+from crosswise.tables.network import CHARACTER_TAPS, ERA_UNIT, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
 
 BLOCK = 256  # characters whose vectors stay in the processor's cache between stages
 MARGIN = 2  # gaps before the text, which the convolution reads

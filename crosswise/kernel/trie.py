@@ -6,9 +6,9 @@ no failure links, and its cache misses overlap instead of queueing.
 
 import numpy as np
 
+from crosswise.base.arrays import Array, Codes, Index
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.vectors import FOUR, prefetch
-from crosswise.pipeline.characters import Array, Codes, Index
 
 # A node is a row of `nodes`. Those of depth one are numbered by their symbol. Each deeper level
 # is a hash table on parent and symbol, whose first row and size are in `levels`. VALUE is 0

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from crosswise.model import Architecture, ModelConfig
-from crosswise.vocabulary import GAP, PAIR_SHIFT, UNKNOWN
+from crosswise.model.config import Architecture, ModelConfig
+from crosswise.model.vocabulary import GAP, PAIR_SHIFT, UNKNOWN
 
 
 def drop_ids(ids: Tensor, rate: float, replacement: int) -> Tensor:

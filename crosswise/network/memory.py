@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from crosswise.base.eras import ERAS
 from crosswise.dictionary.facts import BANDS, PLACE_OF, PLACES
-from crosswise.eras import ERAS
-from crosswise.model import Architecture
+from crosswise.model.config import Architecture
 from crosswise.network.encoders import drop_ids
 
 
@@ -48,7 +48,14 @@ class Memory(nn.Module):
     place_of: Tensor
 
     def __init__(
-        self, shape: Architecture, *, fields: int, standards: int, words: int, dropout: float
+        self,
+        shape: Architecture,
+        *,
+        fields: int,
+        standards: int,
+        words: int,
+        key_scale: float,
+        dropout: float,
     ) -> None:
         super().__init__()
         width, fact_width = shape.width, shape.fact_width
@@ -62,7 +69,7 @@ class Memory(nn.Module):
         self.value = nn.Linear(fact_width, width)
         self.word_gate = nn.Parameter(0.5 * torch.randn(PLACES, width))
         self.register_buffer("place_of", torch.tensor(PLACE_OF), persistent=False)
-        self.key_scale = shape.key_scale
+        self.key_scale = key_scale
         self.dropout = dropout
 
     def embed(self, found: Candidates, word: Tensor, place: Tensor) -> tuple[Tensor, Tensor]:

@@ -7,14 +7,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchcrf import CRF
 
+from crosswise.base.bmes import IMPOSSIBLE, LEGAL, TAGS, E, S
+from crosswise.base.errors import CrosswiseError, UsageError
 from crosswise.dictionary.facts import TALLIES
-from crosswise.errors import CrosswiseError, UsageError
-from crosswise.model import Model, Weights
+from crosswise.model.model import Model, Weights
+from crosswise.model.vocabulary import GAP
 from crosswise.network.encoders import ConvEncoder, make_encoder
 from crosswise.network.memory import Candidates, Memory
 from crosswise.network.switcher import Discriminator, switch_weights
-from crosswise.tags import IMPOSSIBLE, LEGAL, TAGS, E, S
-from crosswise.vocabulary import GAP
 
 CRF_ROW = 16  # pytorch-crf loops over positions, so it is given many short rows
 NOMINAL_SENTENCE = 32  # characters that the segmentation loss counts as one sample
@@ -57,6 +57,7 @@ class Network(nn.Module):
             fields=1 + TALLIES + len(config.lexicons),
             standards=len(config.standards),
             words=len(model.vocabulary.words),
+            key_scale=config.key_scale,
             dropout=dropout,
         )
         fused = shape.width * (2 if shape.fusion == "concat" else 1)

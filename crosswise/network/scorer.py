@@ -9,17 +9,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from crosswise.dictionary.cells import cell_evidence
+from crosswise.base.bmes import TAGS
+from crosswise.base.eras import ERAS
 from crosswise.dictionary.table import MAX_WORD_LENGTH
-from crosswise.eras import ERAS
-from crosswise.model import Cell, Model, ModelFolder, all_cells
+from crosswise.model.cells import Cell, all_cells
+from crosswise.model.folder import ModelFolder
+from crosswise.model.model import Model, cell_evidence
+from crosswise.model.vocabulary import GAP
 from crosswise.network.candidates import ProfileTable, consulted_cells
 from crosswise.network.encoders import longest_row
 from crosswise.network.memory import Candidates
 from crosswise.network.network import Batch, Network, pick_device
-from crosswise.tags import TAGS
 from crosswise.text.codes import to_codes
-from crosswise.vocabulary import GAP
 
 Indices = NDArray[np.int64]
 

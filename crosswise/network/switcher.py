@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from crosswise.eras import ERAS
+from crosswise.base.eras import ERAS
 
 
 class Discriminator(nn.Linear):

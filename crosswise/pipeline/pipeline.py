@@ -4,20 +4,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from crosswise.eras import AUTO, ERAS
-from crosswise.model import ModelConfig, all_cells, route
-from crosswise.pipeline.characters import (
-    Array,
-    Codes,
-    Gaps,
-    Kinds,
-    Offsets,
-    Scores,
-    read_characters,
-)
+from crosswise.base.arrays import Array, Codes, Gaps, Kinds, Offsets, Scores
+from crosswise.base.eras import AUTO, ERAS
+from crosswise.kernel.characters import read_characters
+from crosswise.kernel.spans import change_costs, follow_eras
+from crosswise.kernel.viterbi import viterbi
+from crosswise.model.cells import all_cells, route
+from crosswise.model.config import ModelConfig
 from crosswise.pipeline.rules import apply_rules
-from crosswise.pipeline.spans import change_costs, follow_eras
-from crosswise.pipeline.viterbi import viterbi
 from crosswise.text.codes import to_codes
 
 Route = Codes  # [2, eras]: each era's place in `all_cells`, and the era of that cell's dictionary
@@ -70,7 +64,10 @@ class Pipeline:
         # Whoever asks for a standard probably has text of an era that has it.
         asked = [e for s in config.standards if s.name == (standard or "").lower() for e in s.eras]
         self.costs = change_costs(
-            [e in config.eras for e in ERAS], [e in asked for e in ERAS], config.calibration
+            [e in config.eras for e in ERAS],
+            [e in asked for e in ERAS],
+            config.calibration,
+            config.era_prices,
         )
 
     def read(self, text: str) -> Reading:

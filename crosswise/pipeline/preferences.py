@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
+from crosswise.base.bmes import B, E, M, S
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.trie import LENGTH, START, VALUE, build_trie, walk
-from crosswise.pipeline.characters import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
+from crosswise.kernel.viterbi import viterbi
 from crosswise.pipeline.pipeline import Reading
-from crosswise.pipeline.viterbi import viterbi
-from crosswise.tags import B, E, M, S
 from crosswise.text.codes import CODE_POINTS, to_codes
 
 PREFERRED, FORCED, FORBIDDEN = 1, 2, 3

@@ -6,20 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from crosswise.base.arrays import CUT, JOIN, Codes, Gaps, Kinds, Offsets
+from crosswise.kernel.characters import BREAK, CONNECTOR, DIGIT, EXTENDER, LETTER
 from crosswise.kernel.jit import compiled
-from crosswise.pipeline.characters import (
-    BREAK,
-    CONNECTOR,
-    CUT,
-    DIGIT,
-    EXTENDER,
-    JOIN,
-    LETTER,
-    Codes,
-    Gaps,
-    Kinds,
-    Offsets,
-)
 from crosswise.text.codes import from_codes
 
 # The patterns see no Han and no whitespace. Repeats are bounded or possessive, to stay linear.

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from crosswise.errors import CrosswiseError, UsageError
+from crosswise.base.errors import CrosswiseError, UsageError
 
 BLOCK_BYTES = 1 << 18
 MAX_LINE = 10_000_000

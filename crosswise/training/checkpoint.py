@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 import torch
 
-from crosswise.atomic import whole_file
-from crosswise.errors import CrosswiseError
+from crosswise.base.atomic import whole_file
+from crosswise.base.errors import CrosswiseError
 
 FILE = "checkpoint.pt"
 

@@ -11,16 +11,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from crosswise.corpus import Work
-from crosswise.eras import ERAS
-from crosswise.errors import CrosswiseError
-from crosswise.model import Model
+from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import Work
+from crosswise.model.model import Model
+from crosswise.model.vocabulary import PAIR_SHIFT
 from crosswise.network.encoders import ConvEncoder
 from crosswise.network.network import Network
 from crosswise.text.codes import to_codes
 from crosswise.training.era_text import PIECE, EraPieces, versions, weight_of
 from crosswise.training.settings import Settings
-from crosswise.vocabulary import PAIR_SHIFT
 
 _DAMPING = 0.7  # so that the names in one long book do not pass for its era's language
 _LEXICON_SHARE = 0.2  # of the weight of its era's text

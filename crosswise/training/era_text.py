@@ -8,15 +8,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from crosswise.corpus import Work
-from crosswise.eras import ERAS
-from crosswise.errors import CrosswiseError
-from crosswise.model import Calibration
+from crosswise.base.arrays import Codes
+from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import Work
+from crosswise.model.config import Calibration
+from crosswise.model.vocabulary import Vocabulary
 from crosswise.network.scorer import TorchScorer
-from crosswise.pipeline.characters import Codes
 from crosswise.text.codes import to_codes
 from crosswise.training.examples import is_punctuation
-from crosswise.vocabulary import Vocabulary
 
 PIECE = 32
 _UNPUNCTUATED_SHARE = 0.3

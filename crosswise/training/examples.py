@@ -9,18 +9,19 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from crosswise.corpus import FULL_DOUBT
+from crosswise.base.arrays import Array, Codes, Kinds
+from crosswise.base.bmes import B, E, M, S
+from crosswise.base.eras import ERAS
+from crosswise.corpus.reading import FULL_DOUBT
 from crosswise.dictionary.automaton import Matches
-from crosswise.dictionary.cells import cell_evidence
 from crosswise.dictionary.facts import Evidence
-from crosswise.eras import ERAS
-from crosswise.model import Cell, Model
+from crosswise.kernel.characters import PAUSE, kind_table
+from crosswise.model.cells import Cell
+from crosswise.model.model import Model, cell_evidence
 from crosswise.network.candidates import ProfileTable, consulted_cells
 from crosswise.network.encoders import longest_row
 from crosswise.network.memory import Candidates, expand
 from crosswise.network.network import Batch
-from crosswise.pipeline.characters import PAUSE, Array, Codes, Kinds, kind_table
-from crosswise.tags import B, E, M, S
 from crosswise.text.codes import to_codes
 from crosswise.training.settings import Settings
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosswise.corpus import FULL_DOUBT
+from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Scores
+from crosswise.base.bmes import LEGAL, TAGS, B, E, S
+from crosswise.corpus.reading import FULL_DOUBT
 from crosswise.kernel.jit import compiled
 from crosswise.network.scorer import TorchScorer
-from crosswise.pipeline.characters import CUT, JOIN, Array, Codes, Gaps, Scores
 from crosswise.pipeline.pipeline import Route
-from crosswise.tags import LEGAL, TAGS, B, E, S
 from crosswise.training.predicting import pipeline_for, spaced
 
 

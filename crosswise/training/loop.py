@@ -9,14 +9,14 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
+from crosswise.base.arrays import Array
+from crosswise.model.vocabulary import GAP
 from crosswise.network.network import Network, joint_loss
-from crosswise.pipeline.characters import Array
 from crosswise.training.checkpoint import Checkpoint
 from crosswise.training.era_text import PIECE, EraPieces
 from crosswise.training.examples import Examples
 from crosswise.training.schedule import plan_batches, rate_factor, row_chances
 from crosswise.training.settings import Settings
-from crosswise.vocabulary import GAP
 
 
 def _optimizers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from crosswise.corpus import Corpus
-from crosswise.model import Model
+from crosswise.corpus.reading import Corpus
+from crosswise.evaluation.metrics import score
+from crosswise.model.model import Model
 from crosswise.network.scorer import TorchScorer
 from crosswise.pipeline.pipeline import Pipeline, Reading, Scorer
-from crosswise.scoring import score
 from crosswise.training.examples import kinds
 
 

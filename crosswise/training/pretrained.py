@@ -6,8 +6,8 @@ from typing import Any
 import torch
 import transformers
 
-from crosswise.errors import CrosswiseError
-from crosswise.model import Weights
+from crosswise.base.errors import CrosswiseError
+from crosswise.model.model import Weights
 
 
 def open_pretrained(name: str, kind: Any = transformers.AutoModel, **changes: int) -> tuple[Any, Any]:

@@ -12,9 +12,9 @@ import transformers
 from torch.nn import functional
 from tqdm import tqdm
 
-from crosswise.atomic import whole_folder
-from crosswise.corpus import load_corpora, load_works
-from crosswise.errors import CrosswiseError
+from crosswise.base.atomic import whole_folder
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import load_corpora, load_works
 from crosswise.network.network import pick_device
 from crosswise.text.codes import CODE_POINTS, to_codes
 from crosswise.text.folding import standard_folding

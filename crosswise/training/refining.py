@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crosswise.corpus import Corpus
-from crosswise.dictionary.cells import cell_evidence
-from crosswise.errors import CrosswiseError
-from crosswise.model import Model, Weights, named_cells
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import Corpus
+from crosswise.model.cells import named_cells
+from crosswise.model.model import Model, Weights, cell_evidence
 from crosswise.text.codes import to_codes
 from crosswise.training.settings import Settings
 

@@ -10,11 +10,13 @@ import msgspec
 import numpy as np
 import torch
 
-from crosswise.corpus import CUSTOM, Corpus, Work, load_corpora, load_works
-from crosswise.eras import ERAS
-from crosswise.errors import CrosswiseError
-from crosswise.evaluation import name_corpora
-from crosswise.model import CONFIG, VOCABULARY, Model, ModelFolder, named_cells
+from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import CUSTOM, Corpus, Work, load_corpora, load_works
+from crosswise.evaluation.runs import name_corpora
+from crosswise.model.cells import named_cells
+from crosswise.model.folder import CONFIG, VOCABULARY, ModelFolder, save_model
+from crosswise.model.model import Model
 from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
@@ -184,6 +186,6 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
         if held_out:
             fit_cues(network, model, texts + held_out, settings)
     model.weights = refining.halfway(model.weights, network.export()) if settings.refine else network.export()
-    model.save(output)
+    save_model(model, output)
     state.discard()
     say(f"wrote {output}")

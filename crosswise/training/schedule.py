@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crosswise.pipeline.characters import Array
+from crosswise.base.arrays import Array
 
 _WARM_UP = 0.04
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from crosswise.eras import parse_era
-from crosswise.errors import CrosswiseError, UsageError
-from crosswise.model import Architecture, Positive
+from crosswise.base.eras import parse_era
+from crosswise.base.errors import CrosswiseError, UsageError
+from crosswise.model.config import Architecture, Positive
 from crosswise.text.reading import read_lines
 
 Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]

@@ -8,17 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from crosswise.corpus import Corpus, Work
+from crosswise.base.arrays import Array
+from crosswise.base.eras import ERAS
+from crosswise.corpus.reading import Corpus, Work
 from crosswise.dictionary.build import Lexicon, build_dictionaries, lexicons_of, with_tally
 from crosswise.dictionary.facts import BANDS, TALLIES
 from crosswise.dictionary.table import ADAPTED, Dictionaries, read_dictionaries
-from crosswise.eras import ERAS
-from crosswise.model import Model, ModelConfig, Standard, Weights
-from crosswise.pipeline.characters import Array
+from crosswise.model.config import ModelConfig, Standard
+from crosswise.model.model import Model, Weights
+from crosswise.model.vocabulary import PAIR_SHIFT, UNKNOWN, Vocabulary
 from crosswise.text.codes import from_codes, to_codes
 from crosswise.text.folding import standard_folding
 from crosswise.training.settings import Settings
-from crosswise.vocabulary import PAIR_SHIFT, UNKNOWN, Vocabulary
 
 _USUAL_STANDARDS = ("sinica", "general")
 
@@ -105,6 +106,7 @@ def new_model(
     elif settings.encoder == "conv":
         ids = model.vocabulary.character_ids[codes].astype(np.int64)
         model.weights["encoder.pair_keys"] = _commonest(ids[:-1] << PAIR_SHIFT | ids[1:], 2, settings.pairs)
+    config.key_scale = min(1.0, 32 / config.architecture.width)
     return model
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from crosswise.atomic import whole_file
-from crosswise.corpus import Corpus, Work
-from crosswise.errors import CrosswiseError
-from crosswise.model import ModelFolder, named_cells
+from crosswise.base.atomic import whole_file
+from crosswise.base.errors import CrosswiseError
+from crosswise.corpus.reading import Corpus, Work
+from crosswise.model.cells import named_cells
+from crosswise.model.folder import ModelFolder
 from crosswise.network.scorer import TorchScorer
 from crosswise.text.codes import to_codes
 from crosswise.text.folding import Folding

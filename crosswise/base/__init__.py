@@ -1,0 +1,1 @@
+"""What every layer needs: errors, eras, array types, whole files and the cache."""

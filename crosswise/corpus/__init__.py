@@ -1,0 +1,1 @@
+"""Segmented and raw text, for training and scoring."""

@@ -1,0 +1,1 @@
+"""Scoring words against gold corpora."""

@@ -1,0 +1,138 @@
+"""`crosswise eval`: scoring a model, or another tool's output, against gold corpora."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise, zip_longest
+from pathlib import Path
+from typing import Any
+
+from crosswise.base.eras import AUTO, ERAS
+from crosswise.base.errors import CrosswiseError, UsageError
+from crosswise.corpus.reading import CUSTOM, Corpus, read_sentences
+from crosswise.evaluation.metrics import score, word_spans
+from crosswise.model.folder import ModelFolder
+
+GOLD = "gold"
+Sentences = list[list[str]]
+Result = dict[str, Any]
+
+
+def read_predicted(path: Path, corpus: Corpus) -> Sentences:
+    """Another tool's output, which must hold the corpus's text, sentence for sentence."""
+    predicted = read_sentences(path)
+    for found, text, gold_line in zip_longest(predicted, corpus.texts, corpus.line_numbers):
+        if found is None:
+            problem = f"line {predicted[-1][0] + 1 if predicted else 1}: the file ends before"
+        elif text is None:
+            problem, gold_line = f"line {found[0]}: the file goes on past", corpus.line_numbers[-1]
+        elif found[1].replace(" ", "") != text:
+            problem = f"line {found[0]}: the text differs from"
+        else:
+            continue
+        raise CrosswiseError(
+            f"{path}: {problem} line {gold_line} of {corpus.name}; only the spaces may differ"
+        )
+    return [sentence.split() for _, sentence in predicted]
+
+
+def _standard_for(folder: ModelFolder, corpus: Corpus) -> str | None:
+    """The corpus's standard, if the model knows it and a user would have to ask for it."""
+    known = corpus.standard in [standard.name for standard in folder.config.standards]
+    return (
+        corpus.standard if known and corpus.standard != folder.config.defaults.get(str(corpus.era)) else None
+    )
+
+
+def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: str) -> tuple[Sentences, list[str]]:
+    """Each sentence's words, and the era of most of its characters."""
+    import numpy as np
+
+    from crosswise.kernel.strings import word_lists
+    from crosswise.segmenter import Segmenter, join_lines
+
+    segmenter = Segmenter(folder, era, _standard_for(folder, corpus), None, force_dict=None, **options)
+    texts, sentences, eras = iter(corpus.texts), Sentences(), list[str]()
+    while lines := list(islice(texts, 1000)):
+        text, line_ends = join_lines(lines)
+        reading, starts, ends = segmenter.read(text)
+        sentences += word_lists(text, reading.codes, starts, ends, line_ends)
+        votes = np.add.reduceat(np.eye(len(ERAS))[reading.eras], np.append(0, line_ends[:-1] + 1))
+        eras += [ERAS[at] for at in votes.argmax(axis=1)]
+    return sentences, eras
+
+
+def detect_era(corpus: Corpus) -> str:
+    """The era of most of a corpus's sentences, according to the bundled model."""
+    sample = Corpus(corpus.name, None, None, corpus.sentences[:: len(corpus.sentences) // 500 + 1])
+    return Counter(_segment(ModelFolder(), sample, AUTO)[1]).most_common(1)[0][0]
+
+
+def name_corpora(corpora: list[Corpus]) -> list[Corpus]:
+    """Give an era and a standard to the corpora that came without."""
+    return [replace(c, era=c.era or detect_era(c), standard=c.standard or CUSTOM) for c in corpora]
+
+
+def aligned(gold: Sequence[str], predicted: Sequence[str]) -> list[tuple[str, str]]:
+    """The two cuts of a sentence, side by side between the boundaries that they share."""
+    sides = [dict(zip(word_spans(words), words, strict=True)) for words in (gold, predicted)]
+    shared = sorted({end for _, end in sides[0]} & {end for _, end in sides[1]})
+    columns = (
+        [
+            " ".join(word for (at, _), word in side.items() if start <= at < end)
+            for start, end in pairwise([0, *shared])
+        ]
+        for side in sides
+    )
+    return list(zip(next(columns), next(columns), strict=True))
+
+
+def _errors(corpus: Corpus, gold: Sentences, predicted: Sentences) -> Iterator[Result]:
+    for line, words, guessed in zip(corpus.line_numbers, gold, predicted, strict=True):
+        if words != guessed:
+            yield {"line": line, "gold": words, "predicted": guessed}
+
+
+def evaluate(
+    corpora: Sequence[Corpus],
+    *,
+    model: str | None = None,
+    era: str = GOLD,
+    predicted: Path | None = None,
+    words: Container[str] | None = None,
+    errors: int = 0,
+    **options: str,
+) -> list[Result]:
+    """One result for each corpus.
+
+    `words` are those that are not OOV. `options` are the segmenter's `engine` and `device`.
+    """
+    if predicted and len(corpora) > 1:
+        raise UsageError("--predicted goes with one corpus file; give it as --corpus ERA=FILE")
+    folder, results = ModelFolder(model), []
+    for corpus in corpora:
+        gold, detected = [sentence.split() for sentence in corpus.sentences], list[str]()
+        asked = corpus.era or AUTO if era == GOLD else era
+        if predicted:
+            guessed = read_predicted(predicted, corpus)
+            if corpus.era is None and words is None:  # whose dictionary defines OOV?
+                detected = [detect_era(corpus)]
+        else:
+            guessed, detected = _segment(folder, corpus, asked, **options)
+        own_era = corpus.era or (Counter(detected).most_common(1)[0][0] if detected else None)
+
+        types = list({word for sentence in gold for word in sentence})
+        known = words if words is not None else set(folder.words(str(own_era)))
+        forms = types if words is not None else folder.vocabulary.folding.fold_words(types)
+        total = score(
+            gold, guessed, {word for word, form in zip(types, forms, strict=True) if form not in known}
+        )
+        standard = corpus.standard or (None if predicted else folder.config.defaults[str(own_era)])
+        result: Result = {"corpus": corpus.name, "era": own_era, "standard": standard, "words": total.gold}
+        result |= total.fractions()
+        if asked == AUTO and not predicted:
+            result["detected_eras"] = {name: detected.count(name) for name in ERAS}
+        if errors:
+            result["errors"] = list(islice(_errors(corpus, gold, guessed), errors))
+        results.append(result)
+    return results

@@ -1,0 +1,57 @@
+"""Scores as tables for a terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import box
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from crosswise.base.eras import ERAS
+from crosswise.evaluation.runs import Result, aligned
+
+_MEASURES = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "oov_rate": "OOV rate",
+    "oov_recall": "OOV recall",
+    "iv_recall": "IV recall",
+}
+
+
+def _table(title: str, headings: Sequence[str], rows: Sequence[tuple[Result, list[str]]]) -> Table:
+    numbers = (Column(heading, justify="right") for heading in headings)
+    table = Table("Era", "Standard", *numbers, title=title, box=box.SIMPLE_HEAD, padding=0)
+    for result, cells in rows:
+        table.add_row(result["era"] or "", Text(result["standard"] or Path(result["corpus"]).name), *cells)
+    return table
+
+
+def _error_lines(error: Result, width: int) -> list[Text]:
+    """Gold over predicted, with the differences marked, wrapped at the boundaries they share."""
+    lines: list[Text] = []
+    for pair in aligned(error["gold"], error["predicted"]):
+        differs = pair[0] != pair[1]
+        cells = [f"[{side}]" if differs else side for side in pair]
+        size = max(map(cell_len, cells)) + 1
+        if not lines or lines[-1].cell_len + size > width:
+            lines += [Text("  gold      "), Text("  predicted ")]
+        for line, cell, colour in zip(lines[-2:], cells, ("green", "red"), strict=True):
+            line.append(set_cell_size(cell, size), colour if differs else None)
+    return lines
+
+
+def print_results(results: Sequence[Result]) -> None:
+    console = Console(highlight=False)
+    scores = [(result, [f"{100 * result[key]:.2f}" for key in _MEASURES]) for result in results]
+    console.print(_table("Scores (%)", list(_MEASURES.values()), scores))
+    detected = [(r, [str(n) for n in r["detected_eras"].values()]) for r in results if "detected_eras" in r]
+    if detected:
+        console.print(_table("Era confusion: sentences by detected era", ERAS, detected))
+    for result in results:
+        for error in result.get("errors", ()):
+            console.print(Text(f"{result['corpus']}: line {error['line']}", "bold"), soft_wrap=True)
+            console.print(*_error_lines(error, console.width), sep="\n")

@@ -1,0 +1,43 @@
+"""Bringing an older `config.json` up to the current format. The saved files are never changed."""
+
+from collections.abc import Callable
+from typing import Any
+
+Config = dict[str, Any]
+
+
+def _from_1(config: Config) -> Config:
+    """Format 1 left its tuned numbers in the code. These are the values of release 0.2.0."""
+    return config | {
+        "format_version": 2,
+        "key_scale": min(1.0, 32 / config["architecture"]["width"]),
+        "era_prices": {
+            "clause": 16,
+            "comma": 2.2,
+            "stop": 1.1,
+            "colon": 0.2,
+            "quotation": 0.1,
+            "among_historical": 1.39,
+            "younger_quotation": 2.31,
+            "line": [0.35, 0.3, 0.1, 0],
+            "favoured": 5.8,
+        },
+        "facts": {
+            "count_edges": [1, 2, 3, 6, 16, 64, 512],
+            "share_edges": [0.02, 0.1, 0.3, 0.55, 0.8, 0.93, 0.99],
+            "lexicon_edges": [1, 4, 10, 50, 500],
+            "well_attested": 32,
+            "abroad_as_word": 3,
+            "abroad_listed": 100,
+            "abroad_lexicons": 3,
+        },
+    }
+
+
+_MIGRATIONS: dict[int, Callable[[Config], Config]] = {1: _from_1}
+
+
+def migrate(config: Config) -> Config:
+    while step := _MIGRATIONS.get(config["format_version"]):
+        config = step(config)
+    return config

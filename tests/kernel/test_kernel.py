@@ -1,0 +1,98 @@
+"""The kernel against its twins: pyahocorasick, torch and pytorch-crf."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import ahocorasick
+import numpy as np
+import pytest
+import torch
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+from torchcrf import CRF
+
+from crosswise import Segmenter
+from crosswise.base.arrays import CUT, FREE, JOIN
+from crosswise.base.bmes import IMPOSSIBLE, LEGAL, B, E, M, S
+from crosswise.dictionary.automaton import Automaton
+from crosswise.kernel.trie import VALUE, build_trie, walk
+from crosswise.kernel.viterbi import viterbi
+from crosswise.text.codes import to_codes
+
+SENTENCES = (Path(__file__).parents[1] / "data/sentences.tsv").read_text("utf-8").splitlines()
+REAL_LINES = [line.split("\t")[1].replace(" ", "") for line in SENTENCES if "\t" in line]
+
+
+@given(
+    st.lists(st.text("abc", min_size=1, max_size=6), min_size=1, unique=True), st.text("abcd", max_size=80)
+)
+def test_walk_finds_what_pyahocorasick_finds(words, text):
+    reference = ahocorasick.Automaton()
+    for entry, word in enumerate(words):
+        reference.add_word(word, entry)
+    reference.make_automaton()
+    expected = sorted((end + 1 - len(words[at]), len(words[at]), at) for end, at in reference.iter(text))
+    lengths = np.array([len(word) for word in words])
+    nodes, levels, last = build_trie(to_codes("".join(words)), lengths, 128)
+    nodes[last, VALUE] = np.arange(len(words)) + 1
+    found = walk(nodes, levels, to_codes(text).copy())
+    assert sorted((start, length, value - 1) for start, length, value, _ in found.tolist()) == expected
+    assert sorted(zip(*(part.tolist() for part in Automaton(words).find(to_codes(text))))) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_viterbi_agrees_with_pytorch_crf(seed):
+    rng = np.random.default_rng(seed)
+    size = rng.integers(1, 40)
+    scores = rng.normal(size=(size, 4)).astype(np.float32)
+    transitions = np.where(LEGAL, rng.normal(size=(4, 4)), IMPOSSIBLE).astype(np.float32)
+    gaps = rng.choice([FREE, JOIN, CUT], size + 1, p=[0.8, 0.1, 0.1]).astype(np.uint8)
+    gaps[[0, -1]] = CUT
+    constrained = scores.copy()
+    for gap, banned in ((JOIN, [B, S]), (CUT, [M, E])):
+        constrained[np.ix_(gaps[:-1] == gap, banned)] = IMPOSSIBLE
+    crf = CRF(4, batch_first=True)
+    weights = {
+        "transitions": transitions,
+        "start_transitions": transitions[S],
+        "end_transitions": transitions[:, S],
+    }
+    crf.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+    (tags,) = crf.decode(torch.tensor(constrained)[None])
+    expected = [at for at, tag in enumerate(tags) if tag in (B, S)] + [size]
+    assert viterbi(scores, transitions, gaps).tolist() == expected
+
+
+def assert_twins(model, text, **options):
+    kernel, network = (Segmenter(model, engine=e, **options).read(text)[0] for e in ("kernel", "torch"))
+    words = np.array([not character.isspace() for character in text])
+    assert (kernel.eras == network.eras).mean() > 0.999
+    assert np.abs(kernel.scores - network.scores)[words].mean() < 0.05
+    assert len(set(kernel.bounds.tolist()) ^ set(network.bounds.tolist())) <= len(text) / 1000
+
+
+@pytest.mark.parametrize("options", [{}, {"era": "middle"}, {"standard": "evahan"}, {"standard": "msr"}])
+def test_bundled_scores_agree_with_torch(options):
+    # Shuffled pieces give enough different positions for one in a thousand to count.
+    rng = np.random.default_rng(0)
+    pieces = [
+        [line[at : at + size] for at in range(0, len(line), size)]
+        for line in REAL_LINES
+        for size in (1, 2, 3, 4)
+    ]
+    varied = ["".join(rng.permutation(own)) for own in pieces for _ in range(10)]
+    assert_twins(None, "\n".join([*dict.fromkeys(varied), "".join(REAL_LINES)]), **options)
+
+
+@pytest.mark.parametrize("shape", [{"fusion": "concat"}, {"memory": False}, {"width": 12}, {"width": 40}])
+def test_every_shape_agrees_with_torch(train, shape):
+    assert_twins(train(**shape), "\n".join([*toy.lines(100), "".join(toy.lines(200))]))
+
+
+def test_a_cut_does_not_depend_on_where_blocks_end(segmenter):
+    line = "".join(REAL_LINES)
+    alone = segmenter.read(line)[0]
+    for before, after in pairwise(range(0, 400, 37)):
+        moved = segmenter.read("\n" * after + line + "\n" * before)[0]
+        assert np.array_equal(moved.scores[after:][: len(line)], alone.scores)
