@@ -1,6 +1,7 @@
 PYTHON ?= python3
 DATA ?= data
 DEVICE ?= cpu
+BUILD ?= build
 RUN := .venv/bin
 DEV := .venv-dev/bin
 CORPUS = --corpus $(DATA)/corpora
@@ -38,45 +39,41 @@ peers: $(DEV)/.installed
 scores: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.eras $(DATA)
 
-lexicons = $(foreach era,$(1),$(foreach name,$(2),--lexicon $(era)=$(DATA)/lexicons/$(name).txt))
-HISTORICAL = ancient middle near-ancient
-SINICA = $(addprefix sinica-,$(HISTORICAL))
-MODERN_LEXICONS = $(call lexicons,modern,jieba msr-training-words pku-training-words chengyu)
+# $(call lexicon,ERAS[:NAME],FILES): lists under one NAME are pooled.
+lexicon = $(foreach name,$(2),--lexicon $(1)=$(DATA)/lexicons/$(name).txt)
+comma = ,
+HISTORICAL = ancient,middle,near-ancient
+MODERN_LEXICONS = $(call lexicon,modern,jieba msr-training-words pku-training-words chengyu)
+LEXICONS = $(call lexicon,$(HISTORICAL),sinica-ancient sinica-middle sinica-near-ancient jiayan) \
+	$(call lexicon,$(HISTORICAL):people,cbdb-persons dila-persons thuocl-lishimingren) \
+	$(call lexicon,$(HISTORICAL):places,cbdb-places dila-reigns) \
+	$(MODERN_LEXICONS) $(call lexicon,modern,cc-cedict) \
+	$(call lexicon,modern:terms,$(addprefix thuocl-,animal car finance food it medical))
+VARIANTS = $(addprefix --variants $(DATA)/lexicons/,unihan-variants.tsv cbeta-variants.txt yitizi-variants.tsv)
+GOLD = $(CORPUS) --corpus modern:general=$(DATA)/tagged/modern/lcmc.train.txt \
+	$(foreach name,chisiec c-clue monks,--corpus middle:sinica=$(DATA)/names/historical/$(name).train.jsonl) \
+	$(foreach name,cluener shop,--corpus modern:general=$(DATA)/names/modern/$(name).train.jsonl)
+RAW = --raw $(DATA)/raw --raw middle=$(DATA)/books/literary --raw middle=$(DATA)/books/verse \
+	--raw near-ancient=$(DATA)/books/vernacular
+TRAIN = $(DEV)/crosswise train $(GOLD) --config recipes/$(@F).toml --device $(DEVICE) --resume -o $@
 
-build/dicts-paper: | $(DEV)/.installed
-	$(DEV)/crosswise build-dict $(CORPUS) -o $@ $(foreach era,$(HISTORICAL),$(call lexicons,$(era),sinica-$(era))) \
-		$(call lexicons,ancient middle,jiayan) $(MODERN_LEXICONS)
+$(BUILD)/dicts-paper: | $(DEV)/.installed
+	$(DEV)/crosswise build-dict $(CORPUS) -o $@ $(call lexicon,ancient$(comma)middle,jiayan) $(MODERN_LEXICONS) \
+		$(foreach era,ancient middle near-ancient,$(call lexicon,$(era),sinica-$(era)))
 
-build/dicts-student: | $(DEV)/.installed
-	$(DEV)/crosswise build-dict $(CORPUS) -o $@ $(call lexicons,$(HISTORICAL),$(SINICA) jiayan) $(MODERN_LEXICONS)
+$(BUILD)/dicts: | $(DEV)/.installed
+	$(DEV)/crosswise build-dict $(GOLD) $(RAW) --ngrams 0 $(VARIANTS) $(LEXICONS) -o $@
 
-build/dicts-teacher: | $(DEV)/.installed
-	$(DEV)/crosswise build-dict $(CORPUS) -o $@ $(MODERN_LEXICONS) \
-		$(call lexicons,$(HISTORICAL),$(SINICA) jiayan jieba chengyu thuocl-lishimingren) \
-		$(call lexicons,modern,thuocl-diming thuocl-lishimingren)
-
-EXPERIMENTS = $(DEV)/crosswise experiments $(CORPUS) --raw $(DATA)/raw --dicts $< --device $(DEVICE) -o build/experiments
-experiments: build/dicts-paper
+EXPERIMENTS = $(DEV)/crosswise experiments $(CORPUS) --raw $(DATA)/raw --dicts $< --device $(DEVICE) -o $(BUILD)/experiments
+experiments: $(BUILD)/dicts-paper
 	$(EXPERIMENTS) --config recipes/experiments.toml
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder bilstm --only no-memory --only full
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder transformer --only no-memory --only full
 
-teacher: build/refined-historical build/teacher-modern
+teacher: $(BUILD)/teacher-historical $(BUILD)/teacher-modern
 
-build/teacher-%: | build/dicts-teacher
-	$(DEV)/crosswise train $(CORPUS) --dicts build/dicts-teacher --config recipes/teacher-$*.toml \
-		--device $(DEVICE) --resume -o $@
+$(BUILD)/teacher-%: | $(BUILD)/dicts
+	$(TRAIN) --dicts $(BUILD)/dicts
 
-build/refined-historical: | build/teacher-historical
-	$(DEV)/crosswise train $(CORPUS) --raw $(DATA)/raw --config recipes/refined-historical.toml \
-		--init build/teacher-historical --teacher build/teacher-historical --device $(DEVICE) --resume -o $@
-
-build/student: | build/dicts-student build/refined-historical build/teacher-modern
-	$(DEV)/crosswise train $(CORPUS) --raw $(DATA)/raw --dicts build/dicts-student --config recipes/student.toml \
-		--teacher build/refined-historical --teacher build/teacher-modern --labels build/labels \
-		--device $(DEVICE) --resume -o $@
-
-model: build/student
-	mkdir -p dicts models/default
-	cp $</dicts/* dicts/
-	cp $</*.json $</*.safetensors models/default/
+$(BUILD)/scout: | $(BUILD)/dicts
+	$(TRAIN) --dicts $(BUILD)/dicts

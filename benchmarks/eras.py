@@ -11,7 +11,9 @@ from statistics import fmean
 
 from crosswise import Segmenter
 from crosswise.base.eras import ERAS
-from crosswise.corpus.reading import Corpus, Work, load_corpora, load_works, read_corpus
+from crosswise.corpus.corpus import Corpus, Work
+from crosswise.corpus.reading import read_corpus
+from crosswise.corpus.sources import load_corpora, load_works
 from crosswise.evaluation.metrics import score
 from crosswise.evaluation.runs import evaluate
 from crosswise.text.reading import read_lines

@@ -15,7 +15,8 @@ from matplotlib.figure import Figure
 import crosswise
 from benchmarks.speed import best_times
 from benchmarks.texts import paragraphs, take
-from crosswise.corpus.reading import Corpus, load_corpora
+from crosswise.corpus.corpus import Corpus
+from crosswise.corpus.sources import load_corpora
 from crosswise.evaluation.metrics import score
 
 Cut = Callable[[list[str]], Iterable[list[str]]]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import spacy_pkuseg
 
-from crosswise.corpus.reading import Corpus, load_corpora
+from crosswise.corpus.corpus import Corpus
+from crosswise.corpus.sources import load_corpora
 from crosswise.evaluation.metrics import score
 from crosswise.experiments.runs import PAPER_STANDARDS
 from crosswise.text.folding import standard_folding

@@ -8,7 +8,7 @@ from pathlib import Path
 import opencc
 
 from crosswise.base.eras import ERAS
-from crosswise.corpus.reading import load_works
+from crosswise.corpus.sources import load_works
 from crosswise.text.reading import read_lines
 
 _CHAT = ["😂", "👍🏽", "❤️", "[捂脸]", "@小王 ", " https://example.org/t/8f3k?s=2 ", "666", "~~", "OK"]

@@ -145,22 +145,19 @@ def segment(
 @app.command("build-dict")
 def build_dict(
     corpus: Corpora,
-    lexicon: Annotated[list[str], Option(metavar="ERA=FILE", help="A word list. Repeatable.")] = [],
+    lexicon: Annotated[list[str], Option(metavar="ERA[:NAME]=FILE", help="A word list. Repeatable.")] = [],
+    variants: Annotated[list[Path], Option(help="A list of old glyph forms to fold. Repeatable.")] = [],
     raw: Raw = [],
+    ngrams: Annotated[int, Option(min=0, help="Bigrams and trigrams to mine from --raw.")] = 20_000,
     output: Annotated[Path, Option("-o", "--output", help="The folder to write.")] = Path("dicts"),
     quiet: Quiet = False,
 ) -> None:
     """Build the four era dictionaries from corpora, word lists and raw text."""
-    from crosswise.corpus.reading import load_corpora, load_works
-    from crosswise.dictionary import build
-    from crosswise.evaluation.runs import name_corpora
-    from crosswise.text.folding import standard_folding
+    from crosswise.training.dictionaries import build_dict
 
-    corpora, folding = name_corpora(load_corpora(corpus, "train")), standard_folding()
-    lexicons = [build.read_lexicon(spec, folding) for spec in lexicon]
-    lexicons += build.mine_ngrams(load_works(raw), folding)
-    dictionaries = build.build_dictionaries(corpora, lexicons, folding)
-    build.write_dictionaries(dictionaries, output)
+    dictionaries = build_dict(
+        output, corpus=corpus, lexicon=lexicon, raw=raw, variant_lists=variants, ngrams=ngrams
+    )
     if not quiet and sys.stderr.isatty():
         sizes = ", ".join(f"{era} {len(found.words):,}" for era, found in dictionaries.items())
         print(f"wrote {output}: {sizes} words", file=sys.stderr)
@@ -222,7 +219,7 @@ def evaluate(
     import json
 
     from crosswise.base.eras import AUTO, parse_era
-    from crosswise.corpus.reading import load_corpora
+    from crosswise.corpus.sources import load_corpora
     from crosswise.dictionary.wordlist import read_entries
     from crosswise.evaluation import runs as evaluation
     from crosswise.evaluation.tables import print_results

@@ -4,6 +4,8 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from crosswise.corpus.sentence import Sentence
+
 
 def word_spans(words: Sequence[str]) -> list[tuple[int, int]]:
     return list(pairwise(accumulate(map(len, words), initial=0)))
@@ -36,18 +38,20 @@ class Score:
         }
 
 
-def score(
-    gold: Iterable[Sequence[str]], predicted: Iterable[Sequence[str]], oov: Container[str] = ()
-) -> Score:
-    """A word is right when both its ends are. Each pair of sentences must share its text."""
+def score(gold: Iterable[Sentence], predicted: Iterable[Sequence[str]], oov: Container[str] = ()) -> Score:
+    """A word is right when both its ends are. Each prediction must join back into its sentence's text.
+
+    Where a sentence is partly known, only the predicted words that touch its known words count.
+    """
     total = Score()
-    for words, guessed in zip(gold, predicted, strict=True):
-        found = set(word_spans(guessed))
-        total.gold += len(words)
-        total.predicted += len(guessed)
-        for word, span in zip(words, word_spans(words), strict=True):
-            total.correct += span in found
-            if word in oov:
+    for sentence, guessed in zip(gold, predicted, strict=True):
+        found, spans = set(word_spans(guessed)), sentence.spans
+        known = {at for start, end in spans for at in range(start, end)}
+        total.gold += len(spans)
+        total.predicted += sum(not known.isdisjoint(range(*span)) for span in found)
+        for start, end in spans:
+            total.correct += (start, end) in found
+            if sentence.text[start:end] in oov:
                 total.oov += 1
-                total.oov_correct += span in found
+                total.oov_correct += (start, end) in found
     return total

@@ -9,7 +9,8 @@ from typing import Any
 
 from crosswise.base.eras import AUTO, ERAS
 from crosswise.base.errors import CrosswiseError, UsageError
-from crosswise.corpus.reading import CUSTOM, Corpus, read_sentences
+from crosswise.corpus.corpus import CUSTOM, Corpus
+from crosswise.corpus.reading import read_sentences
 from crosswise.evaluation.metrics import score, word_spans
 from crosswise.model.folder import ModelFolder
 
@@ -26,14 +27,14 @@ def read_predicted(path: Path, corpus: Corpus) -> Sentences:
             problem = f"line {predicted[-1][0] + 1 if predicted else 1}: the file ends before"
         elif text is None:
             problem, gold_line = f"line {found[0]}: the file goes on past", corpus.line_numbers[-1]
-        elif found[1].replace(" ", "") != text:
+        elif found[1].text != text:
             problem = f"line {found[0]}: the text differs from"
         else:
             continue
         raise CrosswiseError(
             f"{path}: {problem} line {gold_line} of {corpus.name}; only the spaces may differ"
         )
-    return [sentence.split() for _, sentence in predicted]
+    return [sentence.pieces for _, sentence in predicted]
 
 
 def _standard_for(folder: ModelFolder, corpus: Corpus) -> str | None:
@@ -87,10 +88,10 @@ def aligned(gold: Sequence[str], predicted: Sequence[str]) -> list[tuple[str, st
     return list(zip(next(columns), next(columns), strict=True))
 
 
-def _errors(corpus: Corpus, gold: Sentences, predicted: Sentences) -> Iterator[Result]:
-    for line, words, guessed in zip(corpus.line_numbers, gold, predicted, strict=True):
-        if words != guessed:
-            yield {"line": line, "gold": words, "predicted": guessed}
+def _errors(corpus: Corpus, predicted: Sentences) -> Iterator[Result]:
+    for line, sentence, guessed in zip(corpus.line_numbers, corpus.sentences, predicted, strict=True):
+        if not set(sentence.spans) <= set(word_spans(guessed)):
+            yield {"line": line, "gold": sentence.pieces, "predicted": guessed}
 
 
 def evaluate(
@@ -111,7 +112,7 @@ def evaluate(
         raise UsageError("--predicted goes with one corpus file; give it as --corpus ERA=FILE")
     folder, results = ModelFolder(model), []
     for corpus in corpora:
-        gold, detected = [sentence.split() for sentence in corpus.sentences], list[str]()
+        gold, detected = corpus.sentences, list[str]()
         asked = corpus.era or AUTO if era == GOLD else era
         if predicted:
             guessed = read_predicted(predicted, corpus)
@@ -121,7 +122,7 @@ def evaluate(
             guessed, detected = _segment(folder, corpus, asked, **options)
         own_era = corpus.era or (Counter(detected).most_common(1)[0][0] if detected else None)
 
-        types = list({word for sentence in gold for word in sentence})
+        types = list({word for sentence in gold for word in sentence.words})
         known = words if words is not None else set(folder.words(str(own_era)))
         forms = types if words is not None else folder.vocabulary.folding.fold_words(types)
         total = score(
@@ -133,6 +134,6 @@ def evaluate(
         if asked == AUTO and not predicted:
             result["detected_eras"] = {name: detected.count(name) for name in ERAS}
         if errors:
-            result["errors"] = list(islice(_errors(corpus, gold, guessed), errors))
+            result["errors"] = list(islice(_errors(corpus, guessed), errors))
         results.append(result)
     return results

@@ -10,7 +10,7 @@ import msgspec
 from crosswise.base.atomic import whole_file
 from crosswise.base.eras import AUTO, ERAS
 from crosswise.base.errors import CrosswiseError, UsageError
-from crosswise.corpus.reading import Corpus
+from crosswise.corpus.corpus import Corpus
 from crosswise.evaluation.runs import GOLD, evaluate
 from crosswise.text.folding import standard_folding
 from crosswise.training.run import chosen_corpora, train

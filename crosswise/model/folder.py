@@ -13,6 +13,7 @@ from crosswise.base.atomic import file_digest, whole_folder
 from crosswise.base.eras import ERAS
 from crosswise.base.errors import CrosswiseError
 from crosswise.base.paths import BUNDLED_DICTS, BUNDLED_MODEL
+from crosswise.dictionary import variants
 from crosswise.dictionary.table import Dictionary, dictionary_file, read_dictionaries
 from crosswise.model.cells import all_cells, route
 from crosswise.model.config import FORMAT_VERSION, ModelConfig, PartName
@@ -32,6 +33,10 @@ def _part_name(part: PartName) -> str:
     return f"{part}.safetensors"
 
 
+def is_model(folder: Path) -> bool:
+    return (folder / CONFIG).is_file() and (folder / VOCABULARY).is_file()
+
+
 def save_model(model: Model, folder: Path) -> None:
     from safetensors.numpy import save
 
@@ -43,6 +48,7 @@ def save_model(model: Model, folder: Path) -> None:
     files = {VOCABULARY: msgspec.json.encode(model.vocabulary), WEIGHTS: save(weights)}
     for era, dictionary in model.dictionaries.items():
         files[_dictionary_name(era)] = dictionary.to_bytes()
+    files[f"{DICTS}/{variants.FILE}"] = variants.variants_bytes(model.folding)  # for `train --dicts`
     files |= {_part_name(name): save(part.weights) for name, part in model.parts.items()}
     parts = {name: part.settings for name, part in model.parts.items()}
     checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
@@ -124,6 +130,9 @@ class ModelFolder:
             raise CrosswiseError(f"{self.path}: this model has no {name}; use the bundled one, or train one")
         self._check(_part_name(name))
         return Part(self.config.parts[name], load_file(self.files[_part_name(name)]))
+
+    def parts(self) -> dict[PartName, Part]:
+        return {name: self.part(name) for name in self.config.parts}
 
     def load(self) -> Model:
         """The segmenter's own weights and dictionaries, without the optional parts."""

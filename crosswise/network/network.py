@@ -1,5 +1,6 @@
 """CROSSWISE: the encoder, the switch-memory and the CRF, joined."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
@@ -7,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchcrf import CRF
 
-from crosswise.base.bmes import IMPOSSIBLE, LEGAL, TAGS, E, S
+from crosswise.base.arrays import CUT, JOIN
+from crosswise.base.bmes import IMPOSSIBLE, LEGAL, TAGS, S
 from crosswise.base.errors import CrosswiseError, UsageError
 from crosswise.dictionary.facts import TALLIES
 from crosswise.model.model import Model, Weights
@@ -25,6 +27,19 @@ class Batch(NamedTuple):
     era: Tensor  # [rows, length]: whose cell the hard switch takes
     standard: Tensor  # [rows, length]
     candidates: Candidates
+
+
+class Labels(NamedTuple):
+    """For each character of a batch, the gap before it: [rows, length]."""
+
+    gaps: Tensor  # CUT, JOIN, or FREE where it is unknown
+    doubts: Tensor  # the chance that it is wrong
+
+
+def _tag_chances(cut: Tensor, joined: Tensor) -> Tensor:
+    """[characters, tags] from [characters + 1] gaps: a tag is the gap before and the gap after."""
+    pairs = (cut, joined), (joined, joined), (joined, cut), (cut, cut)
+    return torch.stack([before[:-1] * after[1:] for before, after in pairs], dim=1)
 
 
 def joint_loss(segmentation: Tensor, era: Tensor, alpha: float) -> Tensor:
@@ -67,11 +82,17 @@ class Network(nn.Module):
         self.crf = CRF(TAGS, batch_first=True)
         with torch.no_grad():
             self.crf.transitions.copy_(torch.tensor(~LEGAL) * IMPOSSIBLE)
-        for free_end in (self.crf.start_transitions, self.crf.end_transitions):
-            free_end.requires_grad_(False).zero_()  # the CRF's rows start and end anywhere
+        nn.init.zeros_(self.crf.start_transitions)  # the CRF's rows start and end anywhere
+        nn.init.zeros_(self.crf.end_transitions)
         self.missing = self.load_state_dict(
             {name: torch.tensor(array) for name, array in model.weights.items()}, strict=False
         ).missing_keys
+
+    def train_only(self, parts: Iterable[nn.Module | nn.Parameter]) -> None:
+        self.requires_grad_(False)
+        for part in parts:
+            part.requires_grad_(True)
+        self.crf.start_transitions.requires_grad = self.crf.end_transitions.requires_grad = False
 
     def export(self) -> Weights:
         return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
@@ -105,39 +126,38 @@ class Network(nn.Module):
         scores = every.gather(1, standard[:, None, None].expand(-1, 1, TAGS))
         return scores.view(*batch.ids.shape, TAGS)
 
-    def segmentation_loss(
-        self, scores: Tensor, tags: Tensor, ids: Tensor, weights: Tensor, doubts: Tensor | None = None
-    ) -> Tensor:
+    def segmentation_loss(self, scores: Tensor, labels: Labels, ids: Tensor, weights: Tensor) -> Tensor:
         """Equation 12, for rows that each end in a gap and have these `weights` [rows].
 
-        The rows are laid end to end, as lines are when decoding, with the gaps forced to S.
-        With a teacher's `doubts` [rows, length], it is the mean over the cuts that they allow.
+        It sums over the paths that the known gaps allow, and takes the mean over a teacher's doubts.
+        The rows are laid end to end, as lines are when decoding, with whitespace forced to S.
         """
-        gap = ids == GAP
-        kept = ~(gap & functional.pad(gap, (1, 0))[:, :-1])
+        space = ids == GAP
+        kept = ~(space & functional.pad(space, (1, 0))[:, :-1])
         forced = (torch.arange(TAGS, device=ids.device) != S) * IMPOSSIBLE
-        line = torch.where(gap[..., None], forced, scores)[kept]
+        line = torch.where(space[..., None], forced, scores)[kept]
         spare = -len(line) % CRF_ROW
-        line = torch.cat([line, forced.expand(spare, TAGS)])
-        gold = functional.pad(tags.masked_fill(gap, S)[kept], (0, spare), value=S)
-        line, gold = line.view(-1, CRF_ROW, TAGS), gold.view(-1, CRF_ROW)
-        likelihood = self.crf(line, gold, gold >= 0, reduction="none")
-        if doubts is not None and doubts.any():
-            ends = (gold >= E).float()
-            soft = (ends - functional.pad(doubts[kept], (0, spare)).view_as(ends)).abs()
-            likelihood = likelihood + self._expected_score(line, soft) - self._expected_score(line, ends)
+        line = torch.cat([line, forced.expand(spare, TAGS)]).view(-1, CRF_ROW, TAGS)
+        gaps = functional.pad(labels.gaps[kept], (0, spare + 1), value=CUT)
+        allowed = (_tag_chances(gaps != JOIN, gaps != CUT) > 0).view_as(line)
+        # Any allowed path will do: its own score cancels, which leaves the ratio of the two sums.
+        cuts = (gaps != JOIN).float()
+        path = _tag_chances(cuts, 1 - cuts).view_as(line).argmax(2).repeat(2, 1)
+        both = torch.cat([line, line + ~allowed * IMPOSSIBLE])
+        free, constrained = self.crf(both, path, path >= 0, reduction="none").chunk(2)
+        likelihood = free - constrained
+        if labels.doubts.any():
+            soft = (cuts - functional.pad(labels.doubts[kept], (0, spare + 1))).abs()
+            likelihood = likelihood + self._expected_score(line, soft) - self._expected_score(line, cuts)
         weight = functional.pad(weights[:, None].expand_as(ids)[kept], (0, spare), value=1.0)
         weight = weight.view(-1, CRF_ROW).mean(1)
         return -(likelihood * weight).sum() / weight.sum() * NOMINAL_SENTENCE / CRF_ROW
 
-    def _expected_score(self, scores: Tensor, ends: Tensor) -> Tensor:
-        """Each CRF row's mean score, when a word ends after each character with the chance `ends`."""
-        starts = functional.pad(ends.flatten(), (1, -1), value=1.0).view_as(ends)
-        # A tag is whether a word starts with the character, and whether one ends with it.
-        first = torch.stack([starts, 1 - starts, 1 - starts, starts], dim=2)
+    def _expected_score(self, scores: Tensor, cuts: Tensor) -> Tensor:
+        """Each CRF row's mean score, when each gap is cut with the chance `cuts`."""
+        tags, ends = _tag_chances(cuts, 1 - cuts).view_as(scores), cuts[1:].view(scores.shape[:2])
         last = torch.stack([1 - ends, 1 - ends, ends, ends], dim=2)
         moves = self.crf.transitions * scores.new_tensor(LEGAL)
-        tags = first * last
         return (tags * scores).sum((1, 2)) + (tags[:, :-1] @ moves * last[:, 1:]).sum((1, 2))
 
     def era_loss(self, ids: Tensor, eras: Tensor) -> Tensor:

@@ -15,18 +15,19 @@ _PUNCTUATION_VARIANTS = "「“ 『“ ‘“ 」” 』” ’” ﹁“ ﹂”
 
 
 class Folding(msgspec.Struct, frozen=True, dict=True):
-    """Two maps, each a pair of equally long strings.
+    """Three maps, each a pair of equally long strings.
 
-    `script` joins the forms of one character. `shape` then joins all digits and all letters,
-    which suits the model but not the matching of a user's words.
+    `script` joins the scripts of one character, and `variants` its old glyph forms. `shape` then joins
+    all digits and all letters, which suits the model but not the matching of a user's words.
     """
 
     script: tuple[str, str]
     shape: tuple[str, str]
+    variants: tuple[str, str] = ("", "")
 
     @cached_property
     def script_table(self) -> NDArray[np.uint32]:
-        return _table(self.script)
+        return _table(self.variants)[_table(self.script)]
 
     @cached_property
     def table(self) -> NDArray[np.uint32]:
@@ -61,7 +62,7 @@ def _script_pairs(han: list[str]) -> list[tuple[str, str]]:
 
 @cache
 def standard_folding() -> Folding:
-    """The folding for new dictionaries and models, from NFKC and OpenCC."""
+    """The folding that NFKC and OpenCC give, without variants."""
     import regex
 
     parent: dict[str, str] = {}

@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from crosswise.base.eras import ERAS
 from crosswise.base.errors import CrosswiseError
-from crosswise.corpus.reading import Work
+from crosswise.corpus.corpus import Work
+from crosswise.dictionary.table import Dictionaries
 from crosswise.model.model import Model
 from crosswise.model.vocabulary import PAIR_SHIFT
 from crosswise.network.encoders import ConvEncoder
@@ -30,9 +31,9 @@ _BATCH, _RATE, _DROPOUT = 1000, 0.06, 0.3
 _ERA_WEIGHTS = (1.5, 1.0, 1.0, 1.5)
 
 
-def check_lexicons(model: Model, settings: Settings) -> None:
+def check_lexicons(dictionaries: Dictionaries, settings: Settings) -> None:
     for era, name in settings.cue_lexicons.items():
-        if era not in ERAS or name not in model.dictionaries[era].names("list"):
+        if era not in dictionaries or name not in dictionaries[era].names("list"):
             raise CrosswiseError(
                 f"cue_lexicons: the dictionaries have no {era} lexicon named {name}; "
                 f"build them with --lexicon {era}={name}.txt"

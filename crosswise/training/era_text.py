@@ -1,7 +1,6 @@
 """Text for the discriminator: pieces to train on, and held-out works to calibrate on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,12 +10,12 @@ from torch.nn import functional
 from crosswise.base.arrays import Codes
 from crosswise.base.eras import ERAS
 from crosswise.base.errors import CrosswiseError
-from crosswise.corpus.reading import Work
+from crosswise.corpus.corpus import Work
 from crosswise.model.config import Calibration
 from crosswise.model.vocabulary import Vocabulary
 from crosswise.network.scorer import TorchScorer
 from crosswise.text.codes import to_codes
-from crosswise.training.examples import is_punctuation
+from crosswise.training.rows import is_punctuation
 
 PIECE = 32
 _UNPUNCTUATED_SHARE = 0.3
@@ -41,7 +40,7 @@ def versions(work: Work, vocabulary: Vocabulary) -> Iterator[tuple[Codes, float]
 
 
 def weight_of(work: Work, weights: Mapping[str, float]) -> float:
-    return weights.get(Path(work.name).stem, 1)
+    return weights.get(work.name, weights.get(work.folder, 1))
 
 
 class EraPieces:

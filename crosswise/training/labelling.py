@@ -8,11 +8,11 @@ import numpy as np
 
 from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Scores
 from crosswise.base.bmes import LEGAL, TAGS, B, E, S
-from crosswise.corpus.reading import FULL_DOUBT
+from crosswise.corpus.sentence import FULL_DOUBT
 from crosswise.kernel.jit import compiled
 from crosswise.network.scorer import TorchScorer
 from crosswise.pipeline.pipeline import Route
-from crosswise.training.predicting import pipeline_for, spaced
+from crosswise.training.predicting import pipeline_for
 
 
 class Labels(NamedTuple):

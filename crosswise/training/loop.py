@@ -9,7 +9,8 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from crosswise.base.arrays import Array
+from crosswise.base.arrays import CUT, JOIN, Array
+from crosswise.base.bmes import B, S
 from crosswise.model.vocabulary import GAP
 from crosswise.network.network import Network, joint_loss
 from crosswise.training.checkpoint import Checkpoint
@@ -48,22 +49,18 @@ class Trainer:
         self.network, self.optimizers = network, _optimizers(network, settings)
         self._examples, self._pieces, self._settings = examples, pieces, settings
         self._piece = min(piece, PIECE)
-        self._budgets = settings.epoch_characters, settings.taught_characters
         # Whether each row was last cut wrongly; rows not yet met count as such.
         self._misses = torch.ones(len(examples.lengths), device=network.fusion.weight.device)
-        size = int(self._chances(np.ones(len(examples.lengths)))[0] @ examples.lengths)
+        size = int(row_chances(examples, np.ones(len(examples.lengths)))[0] @ examples.lengths)
         self._batch_characters = settings.batch_characters or min(3000, max(400, size // 100))
         self.epochs = settings.epochs or (6 if size > 200_000 else 12)
 
-    def _chances(self, misses: Array) -> tuple[Array, Array]:
-        return row_chances(self._examples.lengths, self._examples.groups, misses, self._budgets)
-
     def _step(self, rows: Array, weights: Array, progress: float) -> torch.Tensor:
         network, device = self.network, self._misses.device
-        batch, tags, doubts = self._examples.batch(rows)
+        batch, labels = self._examples.batch(rows)
         scores = network(batch)
         loss = network.segmentation_loss(
-            scores, tags, batch.ids, torch.tensor(weights, device=device).float(), doubts
+            scores, labels, batch.ids, torch.tensor(weights, device=device).float()
         )
         if self._pieces:
             count = int(self._settings.era_share * self._batch_characters / self._piece) + 1
@@ -78,7 +75,8 @@ class Trainer:
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * rate_factor(progress)
             optimizer.step()
-        wrong = (scores.argmax(2) != tags) & (batch.ids != GAP)
+        best = scores.argmax(2)
+        wrong = (labels.gaps == torch.where((best == B) | (best == S), JOIN, CUT)) & (batch.ids != GAP)
         self._misses[torch.tensor(rows, device=device)] = wrong.any(1).float()
         return loss.detach()
 
@@ -95,7 +93,7 @@ class Trainer:
             if state["step"] == 0:
                 state["planned_misses"] = self._misses.cpu().clone()
             rng = np.random.default_rng([self._settings.seed, epoch])
-            chances, weights = self._chances(state["planned_misses"].numpy())
+            chances, weights = row_chances(self._examples, state["planned_misses"].numpy())
             rows = np.flatnonzero(rng.random(len(chances)) < chances)
             batches = plan_batches(rows, self._examples.lengths, self._batch_characters, rng)
             seeds, name = rng.integers(1 << 62, size=len(batches)), f"epoch {epoch + 1}/{self.epochs}"

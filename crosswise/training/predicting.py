@@ -1,14 +1,15 @@
 """Segmenting with a network that is in memory: for dev scores and a teacher's labels."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-from crosswise.corpus.reading import Corpus
+from crosswise.corpus.corpus import Corpus
 from crosswise.evaluation.metrics import score
+from crosswise.kernel.strings import word_lists
 from crosswise.model.model import Model
 from crosswise.network.scorer import TorchScorer
-from crosswise.pipeline.pipeline import Pipeline, Reading, Scorer
-from crosswise.training.examples import kinds
+from crosswise.pipeline.pipeline import Pipeline, Scorer
+from crosswise.segmenter import join_lines
+from crosswise.training.rows import kinds
 
 
 def pipeline_for(model: Model, scorer: Scorer, era: str, standard: str) -> Pipeline:
@@ -17,16 +18,12 @@ def pipeline_for(model: Model, scorer: Scorer, era: str, standard: str) -> Pipel
     )
 
 
-def spaced(reading: Reading) -> list[str]:
-    """Each line with spaces between its words."""
-    words = [reading.text[start:end] for start, end in pairwise(reading.bounds.tolist())]
-    return " ".join(words).split(" \n ")
-
-
-def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) -> list[str]:
-    return spaced(pipeline_for(scorer.model, scorer, era, standard).read("\n".join(lines)))
+def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) -> list[list[str]]:
+    text, line_ends = join_lines(lines)
+    reading = pipeline_for(scorer.model, scorer, era, standard).read(text)
+    return word_lists(text, reading.codes, reading.bounds[:-1], reading.bounds[1:], line_ends)
 
 
 def f1_on(scorer: TorchScorer, corpus: Corpus, standard: str | None = None) -> float:
     predicted = predict(scorer, corpus.texts, str(corpus.era), standard or str(corpus.standard))
-    return score(map(str.split, corpus.sentences), map(str.split, predicted)).f1
+    return score(corpus.sentences, predicted).f1

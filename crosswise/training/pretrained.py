@@ -10,7 +10,7 @@ from crosswise.base.errors import CrosswiseError
 from crosswise.model.model import Weights
 
 
-def open_pretrained(name: str, kind: Any = transformers.AutoModel, **changes: int) -> tuple[Any, Any]:
+def open_pretrained(name: str, kind: Any = transformers.AutoModel, **changes: float) -> tuple[Any, Any]:
     """A model and its tokenizer, from a hub name or a folder."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

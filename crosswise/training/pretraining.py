@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from crosswise.base.atomic import whole_folder
 from crosswise.base.errors import CrosswiseError
-from crosswise.corpus.reading import load_corpora, load_works
+from crosswise.corpus.sources import load_corpora, load_works
 from crosswise.network.network import pick_device
 from crosswise.text.codes import CODE_POINTS, to_codes
 from crosswise.text.folding import standard_folding

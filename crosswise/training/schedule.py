@@ -3,6 +3,7 @@
 import numpy as np
 
 from crosswise.base.arrays import Array
+from crosswise.training.examples import Examples
 
 _WARM_UP = 0.04
 
@@ -11,23 +12,16 @@ def rate_factor(progress: float) -> float:
     return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
-def row_chances(
-    lengths: Array, groups: Array, misses: Array, budgets: tuple[int, int]
-) -> tuple[Array, Array]:
-    """Each row's chance of being in an epoch, and the weight that corrects for it.
-
-    A group of rows is cut down to its budget: the first for gold text, the second for taught.
-    Taught rows on which the student last disagreed with its teacher are preferred.
-    """
-    chances, weights = np.ones(len(lengths)), np.ones(len(lengths))
-    for group in np.unique(groups):
-        rows, taught = groups == group, group % 2
-        even = min(1.0, budgets[taught] / lengths[rows].sum())
-        interest = 1 + 2 * misses[rows] * taught
-        chances[rows] = np.minimum(1, interest * budgets[taught] / (interest * lengths[rows]).sum())
-        if even == 1:
-            chances[rows] = 1
-        weights[rows] = even / chances[rows]
+def row_chances(examples: Examples, misses: Array) -> tuple[Array, Array]:
+    """Each row's chance of being in an epoch within its source's budget, and the weight that corrects for it."""
+    chances, weights = np.ones(len(misses)), np.ones(len(misses))
+    for number, source in enumerate(examples.sources):
+        rows = examples.source_of == number
+        lengths = examples.lengths[rows]
+        if lengths.sum() > source.budget:
+            interest = np.where(misses[rows], source.miss_weight, 1)
+            chances[rows] = np.minimum(1, interest * source.budget / (interest @ lengths))
+            weights[rows] = source.budget / lengths.sum() / chances[rows]
     return chances, weights
 
 

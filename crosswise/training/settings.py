@@ -35,6 +35,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     novelty: Fraction = 0
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None
+    bert_dropout: Fraction | None = None
     bfloat16: bool = False
     device: str = "cpu"
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
@@ -45,6 +46,8 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     batch_characters: Positive | None = None  # by default, fewer for a small corpus
     row_length: Annotated[int, msgspec.Meta(ge=8)] = 64
     epoch_characters: Annotated[int, msgspec.Meta(ge=2000)] = 1_000_000
+    partial_characters: Positive = 1_000_000
+    standard_shares: dict[str, Rate] = {}
     taught_characters: Positive = 3_000_000
     dropout: Annotated[float, msgspec.Meta(ge=0, le=0.6)] = 0.15
     word_dropout: Fraction = 0.4

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from crosswise.base.atomic import whole_file
 from crosswise.base.errors import CrosswiseError
-from crosswise.corpus.reading import Corpus, Work
+from crosswise.corpus.corpus import Corpus, Work
 from crosswise.model.cells import named_cells
 from crosswise.model.folder import ModelFolder
 from crosswise.network.scorer import TorchScorer
@@ -19,6 +19,7 @@ from crosswise.text.codes import to_codes
 from crosswise.text.folding import Folding
 from crosswise.text.reading import read_lines
 from crosswise.training.labelling import Labels, label_lines
+from crosswise.training.material import Material
 from crosswise.training.settings import Settings
 
 # Short enough for one of the teacher's rows, since overlapping rows cost half as much again.
@@ -124,6 +125,10 @@ def label(
                 _write_part(paths[name], labels, wanted[name])
         taught += [_read_part(path, era, name) for name, path in paths.items()]
     return taught
+
+
+def labels(settings: Settings, material: Material, work: Path, *, quiet: bool) -> list[Corpus]:
+    return read_labels(Path(settings.labels), material.gold) if settings.labels else []
 
 
 def read_labels(folder: Path, gold: Sequence[Corpus]) -> list[Corpus]:

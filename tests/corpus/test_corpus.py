@@ -2,7 +2,8 @@ import pytest
 
 from crosswise import CrosswiseError
 from crosswise.base.paths import BUNDLED_DICTS
-from crosswise.corpus.reading import load_corpora, load_works, read_corpus
+from crosswise.corpus.reading import read_corpus
+from crosswise.corpus.sources import load_corpora, load_works
 from crosswise.dictionary.build import build_dictionaries, mine_ngrams, read_lexicon, write_dictionaries
 from crosswise.dictionary.table import read_dictionaries
 from crosswise.text.folding import standard_folding

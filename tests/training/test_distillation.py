@@ -4,17 +4,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 import toy
+from crosswise.training.refining import clauses_with_new_words
 
 from crosswise import CrosswiseError, Segmenter
 from crosswise.base.arrays import CUT, FREE, JOIN
 from crosswise.base.bmes import LEGAL, B, E, S
-from crosswise.corpus.reading import Corpus, Work
+from crosswise.corpus.corpus import Corpus, Work
 from crosswise.model.folder import WEIGHTS, ModelFolder
 from crosswise.network.scorer import TorchScorer
 from crosswise.text.folding import standard_folding
 from crosswise.training.labelling import end_chances, label_lines
 from crosswise.training.predicting import predict
-from crosswise.training.refining import clauses_with_new_words
 from crosswise.training.settings import Settings
 from crosswise.training.teacher import text_to_label
 

@@ -6,7 +6,7 @@ import pytest
 import toy
 
 from crosswise import CrosswiseError, Segmenter
-from crosswise.corpus.reading import load_corpora
+from crosswise.corpus.sources import load_corpora
 from crosswise.evaluation.runs import evaluate
 from crosswise.model.folder import WEIGHTS
 from crosswise.training import checkpoint

@@ -1,0 +1,137 @@
+"""A model from nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from crosswise.base.arrays import Array
+from crosswise.base.eras import ERAS
+from crosswise.base.paths import BUNDLED_DICTS
+from crosswise.corpus.corpus import CUSTOM, Corpus, Work
+from crosswise.corpus.sources import short_name
+from crosswise.dictionary.build import build_dictionaries
+from crosswise.dictionary.lexicons import Lexicon, lexicons_of
+from crosswise.dictionary.table import Dictionaries, read_dictionaries
+from crosswise.dictionary.variants import read_folding
+from crosswise.model.config import ModelConfig, Standard
+from crosswise.model.model import Model
+from crosswise.model.vocabulary import PAIR_SHIFT, Vocabulary
+from crosswise.network.network import Network
+from crosswise.network.scorer import TorchScorer
+from crosswise.text.codes import from_codes, to_codes
+from crosswise.training.cues import check_lexicons, fit_cues
+from crosswise.training.era_text import calibrate, hold_out, weight_of
+from crosswise.training.material import Material
+from crosswise.training.plans.plan import Plan, standards_of
+from crosswise.training.settings import Settings
+
+_USUAL_STANDARDS = ("sinica", "general")
+
+
+def _commonest(items: Array, least: int, limit: int | None = None) -> Array:
+    distinct, counts = np.unique(items, return_counts=True)
+    return distinct[np.argsort(-counts, kind="stable")[: (counts >= least).sum()][:limit]]
+
+
+def _defaults(standards: Sequence[Standard]) -> dict[str, str]:
+    """Each era's standard, or else that of the nearest era that has one."""
+
+    def rank(standard: Standard, era: str) -> tuple[int, bool]:
+        distance = min(abs(ERAS.index(era) - ERAS.index(own)) for own in standard.eras)
+        return distance, standard.name not in _USUAL_STANDARDS
+
+    return {era: min(standards, key=lambda standard: rank(standard, era)).name for era in ERAS}
+
+
+def _keyed_words(dictionaries: Dictionaries, limit: int) -> list[str]:
+    """Words that are common enough to learn an embedding of their own."""
+    counts: Counter[str] = Counter()
+    for dictionary in dictionaries.values():
+        tallies = [
+            dictionary.column(f"words:{name}") for name in dictionary.names("words") if "@" not in name
+        ]
+        best = np.max([dictionary.column(""), *tallies], axis=0) * (dictionary.lengths > 1)
+        counts.update({dictionary.words[at]: int(best[at]) for at in np.flatnonzero(best)})
+    return [word for word, count in counts.most_common(limit) if count >= 3]
+
+
+def _as_works(corpora: Sequence[Corpus]) -> list[Work]:
+    return [Work(short_name(Path(corpus.name)), str(corpus.era), corpus.texts) for corpus in corpora]
+
+
+class New(Plan):
+    def __init__(self, settings: Settings, material: Material) -> None:
+        super().__init__(settings, material)
+        self._folding = read_folding(Path(settings.dicts or BUNDLED_DICTS))
+        self._given = read_dictionaries(Path(settings.dicts)) if settings.dicts else {}
+        check_lexicons(self._given, settings)
+        works, self._held_out = hold_out(material.works, settings.held_out)
+        self._era_text = [w for w in works + _as_works(material.gold) if weight_of(w, settings.cue_weights)]
+
+    def _dictionaries(self) -> Dictionaries:
+        """Those given, if they were counted on these corpora; else new ones that keep their words."""
+        given, gold, taught = self._given, self.material.gold, self.material.taught
+        lexicons = lexicons_of(given)
+        if given and not all(corpus.standard in given[str(corpus.era)].names("words") for corpus in gold):
+            lexicons += [Lexicon(f"dicts-{era}", era, dict.fromkeys(given[era].words, 1)) for era in ERAS]
+        elif given and not taught:
+            return given
+        return build_dictionaries(gold + taught, lexicons, self._folding)
+
+    def _config(self, dictionaries: Dictionaries) -> ModelConfig:
+        material, standards = self.material, standards_of(self.material.gold)
+        eras = {corpus.era for corpus in material.gold} | {work.era for work in material.works}
+        return ModelConfig(
+            architecture=self.settings.architecture,
+            standards=standards,
+            defaults=dict.fromkeys(ERAS, CUSTOM) if material.bare else _defaults(standards),
+            eras=[era for era in ERAS if era in eras],
+            lexicons=list(dict.fromkeys(name for own in dictionaries.values() for name in own.names("list"))),
+        )
+
+    def start(self) -> Model:
+        settings, folding, dictionaries = self.settings, self._folding, self._dictionaries()
+        config, corpora = self._config(dictionaries), self.material.gold + self.material.taught
+        # Parallel standards and the teacher's labels repeat a text, which must count once.
+        lines = chain(*(c.texts for c in corpora), *(work.lines for work in self._era_text + self._held_out))
+        codes = folding.table[to_codes("\n".join(dict.fromkeys(lines)))]
+        listed = "".join(chain.from_iterable(dictionary.words for dictionary in dictionaries.values()))
+        if settings.encoder == "bert":
+            from crosswise.training.pretrained import encoder_start, open_pretrained, single_characters
+
+            wanted = dict.fromkeys(
+                ("hidden_dropout_prob", "attention_probs_dropout_prob"), settings.bert_dropout
+            )
+            wanted["num_hidden_layers"] = settings.bert_layers
+            bert, tokenizer = open_pretrained(
+                settings.pretrained, **{k: v for k, v in wanted.items() if v is not None}
+            )
+            listed += folding.fold(single_characters(tokenizer))
+        characters = from_codes(_commonest(np.concatenate([codes, to_codes(listed)]), 1))
+        words = _keyed_words(dictionaries, settings.words) if settings.memory else []
+        model = Model(config, Vocabulary(folding, "".join(characters.split()), words), dictionaries, {})
+        if settings.encoder == "bert":
+            config.bert, model.weights = encoder_start(bert, tokenizer, model.vocabulary.characters)
+            config.architecture.width = config.bert["hidden_size"]
+        elif settings.encoder == "conv":
+            ids = model.vocabulary.character_ids[codes].astype(np.int64)
+            model.weights["encoder.pair_keys"] = _commonest(
+                ids[:-1] << PAIR_SHIFT | ids[1:], 2, settings.pairs
+            )
+        config.key_scale = min(1.0, 32 / config.architecture.width)
+        return model
+
+    def era_text(self, model: Model) -> list[Work]:
+        return self._era_text if len(model.config.eras) > 1 else []
+
+    def finish(self, model: Model, network: Network) -> None:
+        if works := self.era_text(model):
+            fit_cues(network, model, works, self.settings)
+            unseen = self._held_out or _as_works(self.material.dev)
+            model.config.calibration = calibrate(TorchScorer(model, network), model.vocabulary, unseen)
+            if self._held_out:
+                fit_cues(network, model, works + self._held_out, self.settings)
+        super().finish(model, network)
