@@ -1,5 +1,6 @@
 """The error that bad input raises."""
 
+from collections.abc import Collection
 from importlib.util import find_spec
 
 EXTRAS = {
@@ -14,6 +15,15 @@ class CrosswiseError(ValueError):
 
 class UsageError(CrosswiseError):
     """A wrong call, such as an unknown era, rather than a bad file."""
+
+
+class FailedInputs(CrosswiseError):
+    """Some inputs were bad, and the rest were done. The arguments are a message for each."""
+
+
+def check_choice(option: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"unknown {option} {value!r}; choose one of {', '.join(choices)}")
 
 
 def require_extra(extra: str, purpose: str) -> None:

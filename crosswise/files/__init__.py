@@ -1,1 +1,1 @@
-"""Segmenting files: output formats, streams, batches and clusters."""
+"""Running a job over inputs: streams, folders and clusters."""

@@ -8,21 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from crosswise.base.atomic import PARTIAL_SUFFIX, file_digest, whole_file
+from crosswise.base.atomic import file_digest, remove_abandoned, whole_file
 from crosswise.base.errors import CrosswiseError, describe
+from crosswise.base.locks import writing_in
 from crosswise.files import journal
+from crosswise.files.inputs import read_inputs
 from crosswise.files.job import Job
-from crosswise.files.stream import pieces, write_stream
-from crosswise.text.reading import DECOMPRESSORS, file_blocks, text_files
+from crosswise.files.stream import write_stream
+from crosswise.text.reading import DECOMPRESSORS, text_files
 
 _LARGE, _SMALL = 1 << 20, 1 << 15  # bytes
+_COMPACTING = 5  # seconds that another run may take over the journal
 
 
 class Task(NamedTuple):
     source: Path
     folder: Path
     relative: Path  # the output's path below the folder
-    earlier: journal.Done | None
+    earlier: list[journal.Done]
+    overwrite: bool
 
     @property
     def target(self) -> Path:
@@ -33,7 +37,7 @@ Outcome = journal.Done | str  # a message if the file failed
 Runner = Callable[[Job, Sequence[Task]], Iterator[Outcome]]
 
 
-def plan(inputs: Sequence[Path], folder: Path, job: Job) -> list[Task]:
+def plan(inputs: Sequence[Path], folder: Path, job: Job, *, overwrite: bool = False) -> list[Task]:
     """A task for each file. With several inputs, each folder keeps its own name."""
     folder, tasks = folder.resolve(), dict[Path, Task]()
     finished = journal.read_journal(folder)
@@ -53,50 +57,62 @@ def plan(inputs: Sequence[Path], folder: Path, job: Job) -> list[Task]:
             relative = source.relative_to(root if source != root and len(inputs) == 1 else root.parent)
             if relative.suffix.lower() in DECOMPRESSORS:
                 relative = relative.with_suffix("")
-            if job.format == "html":
-                relative = relative.with_suffix(".html")
-            task = Task(source, folder, relative, finished.get(journal.name_digest(relative)))
+            if job.suffix:
+                relative = relative.with_suffix(job.suffix)
+            task = Task(source, folder, relative, finished.get(journal.name_digest(relative), []), overwrite)
             if (other := tasks.setdefault(relative, task)).source != source:
                 raise CrosswiseError(
                     f"{other.source} and {source} would both be written to {task.target}; rename one"
                 )
     if not tasks:
-        raise CrosswiseError(f"{inputs[0]}: there are no files to segment here; check the path")
+        raise CrosswiseError(f"{inputs[0]}: there are no files here; check the path")
     return list(tasks.values())
 
 
+def _vouching(task: Task) -> list[journal.Done]:
+    """The entries that the target matches. One that matches none is the user's, and is not replaced."""
+    target, name = task.target, journal.name_digest(task.relative)
+    if not os.path.lexists(target):
+        return []
+    digest = file_digest(target) if target.is_file() else None
+    entries = task.earlier
+    if all(done.output != digest for done in entries):  # another run may have written it meanwhile
+        entries = journal.read_journal(task.folder, name).get(name, [])
+    matching = [done for done in entries if done.output == digest]
+    if not matching and not task.overwrite:
+        cause = "was edited since crosswise wrote it" if entries else "was not written by crosswise"
+        raise CrosswiseError(f"{target}: {cause}, so it is left alone; --overwrite replaces it")
+    return matching
+
+
 def run_task(job: Job, fingerprint: str, task: Task, workers: int = 1) -> Outcome:
-    """The per-file job, on this machine or a cluster's."""
-    target, earlier = task.target, None
+    """The per-file job, on this machine or a cluster's. If it fails, the target stays as it was."""
     try:
-        if task.earlier and target.is_file() and file_digest(target) == task.earlier.output:
-            earlier = task.earlier
         if task.source.exists() and not task.source.is_file():
             raise CrosswiseError(f"{task.source}: not a regular file; pipe it in instead")
         source = file_digest(task.source)
-        if earlier and (earlier.job, earlier.source) == (fingerprint, source):
-            return earlier
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(target) as unfinished:
+        for earlier in _vouching(task):
+            if (earlier.job, earlier.source) == (fingerprint, source):
+                return earlier
+        task.target.parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(task.target) as unfinished:
             with unfinished.open("wb") as file:
-                blocks = file_blocks(task.source, job.encoding, job.errors)
-                write_stream(job, pieces(str(task.source), blocks), file.write, workers)
+                pieces = read_inputs([task.source], job.input, added=job.added)
+                write_stream(job, pieces, file.write, workers)
             done = journal.Done(
                 journal.name_digest(task.relative), fingerprint, source, file_digest(unfinished)
             )
-            journal.append(task.folder, done)  # first, so that no finished output goes unrecorded
+            _vouching(task)  # again, since a large file takes long enough for someone to save an edit
+            journal.append(task.folder, [done])  # first, so that no finished output goes unrecorded
         return done
     except (CrosswiseError, OSError) as error:
-        if earlier:  # it was made from another input or with other options
-            with suppress(OSError):
-                target.unlink()
         return describe(error)
 
 
 def run_here(job: Job, tasks: Sequence[Task], *, workers: int) -> Iterator[Outcome]:
     """Large files use every core in turn. Tiny ones are mostly Python's work, which threads slow."""
     run, middling = partial(run_task, job, job.fingerprint()), []
-    job.segmenter.initialize()
+    job.prepare()
     for task in tasks:
         size = task.source.stat().st_size if task.source.exists() else 0
         if _SMALL < size < _LARGE:
@@ -116,12 +132,15 @@ def run_batch(job: Job, tasks: Sequence[Task], runner: Runner, *, quiet: bool) -
 
     folder = tasks[0].folder
     folder.mkdir(parents=True, exist_ok=True)
-    outcomes = list(tqdm(runner(job, tasks), total=len(tasks), unit="file", disable=quiet or None))
-    failures = sorted(outcome for outcome in outcomes if isinstance(outcome, str))
+    with writing_in(folder, _COMPACTING):
+        outcomes = list(tqdm(runner(job, tasks), total=len(tasks), unit="file", disable=quiet or None))
+        # On a network folder, machines that append at once can overwrite each other's entries.
+        recorded = journal.read_journal(folder)
+        finished = (done for done in outcomes if not isinstance(done, str))
+        if lost := [done for done in finished if done not in recorded.get(done.name, [])]:
+            journal.append(folder, lost)
     with suppress(OSError):
-        for parent in {task.relative.parent for task in tasks}:
-            for abandoned in (folder / parent).glob(f".*{PARTIAL_SUFFIX}"):
-                abandoned.unlink()
-        latest = {outcome.name: outcome for outcome in outcomes if not isinstance(outcome, str)}
-        journal.rewrite(folder, (journal.read_journal(folder) | latest).values())
-    return failures
+        for parent in {folder, *(task.target.parent for task in tasks)}:
+            remove_abandoned(parent)
+        journal.compact(folder, [task.relative for task in tasks])
+    return sorted(outcome for outcome in outcomes if isinstance(outcome, str))

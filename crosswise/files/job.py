@@ -1,45 +1,37 @@
-"""What to do with each input: the segmenter and the options that shape the output."""
+"""What a command does with each input."""
 
 import hashlib
-from dataclasses import dataclass, fields
-
-import msgspec
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
 
 from crosswise import __version__
 from crosswise.base.cache import SOURCE_DIGEST
-from crosswise.base.errors import UsageError
-from crosswise.kernel.modes import MODES
-from crosswise.segmenter import Segmenter
-from crosswise.text.reading import check_encoding
-
-FORMATS = ("text", "jsonl", "conllu", "html")
+from crosswise.formats.pieces import Piece
+from crosswise.formats.readers import InputOptions
 
 
-@dataclass(frozen=True)
-class Job:
-    segmenter: Segmenter
-    format: str = "text"
-    mode: str = "default"
-    delimiter: str = " "
-    field: str | None = None
-    encoding: str | None = None
-    errors: str = "strict"
-    colour: bool = False
+class Job(ABC):
+    """Turns pieces into bytes. It is shared by threads, and pickled for a cluster."""
 
-    def __post_init__(self) -> None:
-        for name, choices in (("format", FORMATS), ("mode", MODES), ("errors", ("strict", "replace"))):
-            if (value := getattr(self, name)) not in choices:
-                raise UsageError(f"unknown --{name} {value!r}; choose one of {', '.join(choices)}")
-        if self.encoding is not None:
-            check_encoding(self.encoding)
-        if self.format in ("conllu", "html") and (self.mode != "default" or self.field is not None):
-            option = "--field" if self.mode == "default" else f"--mode {self.mode}"
-            raise UsageError(f"{self.format} cannot hold the output of {option}; use --format jsonl")
+    input: InputOptions
+    head = foot = b""  # around each output
+    suffix = ".txt"  # of a folder's outputs; records keep their own
+    single = False  # whether an output can hold only one input
+    added: Sequence[str] = ()  # the fields that records gain, so none may have them yet
+    protected: Sequence[Path] = ()  # files that it reads besides the inputs, which no output may replace
+    threaded = True
+
+    @abstractmethod
+    def render(self, piece: Piece) -> bytes: ...
+
+    @abstractmethod
+    def settings(self) -> object:
+        """All else that decides the output, such as options and the model, as data with a stable repr."""
+
+    def prepare(self) -> None:  # noqa: B027
+        """Load now what every thread will need."""
 
     def fingerprint(self) -> str:
-        """Changes with anything but the input that could change the output."""
-        own = self.segmenter
-        options = [getattr(self, field.name) for field in fields(self)[1:]]
-        program = __version__, SOURCE_DIGEST, own.model.fingerprint, own.engine, own.device
-        described = repr((options, program, own.era, own.standard)).encode()
-        return hashlib.sha256(described + msgspec.json.encode(own.wishes)).hexdigest()[:16]
+        described = __version__, SOURCE_DIGEST, type(self).__name__, self.input, self.settings()
+        return hashlib.sha256(ascii(described).encode()).hexdigest()[:16]

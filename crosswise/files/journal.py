@@ -1,14 +1,20 @@
-"""What a batch has finished, kept in a hidden file of its output folder."""
+"""What a batch has finished, kept in a hidden file of its output folder.
+
+An output may have several entries: a run can be killed between its entry and its file, and runs can
+share a folder. A file that matches any of its entries is as crosswise wrote it.
+"""
 
 import hashlib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from crosswise.base.atomic import whole_file
+from crosswise.base.atomic import file_digest, whole_file
+from crosswise.base.locks import alone_in
 
 JOURNAL = ".crosswise-journal"
 
@@ -29,22 +35,39 @@ def name_digest(relative: Path) -> str:
     return hashlib.sha256(bytes(relative)).hexdigest()[:32]
 
 
-def read_journal(folder: Path) -> dict[str, Done]:
-    entries = {}
+def read_journal(folder: Path, only: str = "") -> dict[str, list[Done]]:
+    """The entries for each name, or for `only` one, oldest first."""
+    entries: dict[str, list[Done]] = {}
     with suppress(FileNotFoundError, NotADirectoryError):
-        for line in (folder / JOURNAL).read_bytes().splitlines():
+        content = (folder / JOURNAL).read_bytes()
+        for line in re.findall(rb'\["%s.*' % only.encode(), content):
             with suppress(msgspec.DecodeError):
                 done = msgspec.json.decode(line, type=Done)
-                entries[done.name] = done
+                entries.setdefault(done.name, []).append(done)
     return entries
 
 
-def append(folder: Path, done: Done) -> None:
+def append(folder: Path, entries: Iterable[Done]) -> None:
     with (folder / JOURNAL).open("ab") as file:
-        file.write(done.line())
+        file.write(b"".join(done.line() for done in entries))
 
 
-def rewrite(folder: Path, entries: Iterable[Done]) -> None:
-    """Keep only each output's latest entry, in a fixed order."""
-    with whole_file(folder / JOURNAL) as partial:
-        partial.write_bytes(b"".join(done.line() for done in sorted(entries)))
+def _current(entries: list[Done], output: Path) -> list[Done]:
+    """The entry that the file matches. An edited file keeps them all, since edits can be undone."""
+    if len(entries) > 1 and output.is_file():
+        digest = file_digest(output)
+        return [done for done in entries if done.output == digest][-1:] or entries
+    return entries
+
+
+def compact(folder: Path, outputs: Sequence[Path]) -> None:
+    """Drop these outputs' outdated entries and fix the order, unless another run may be adding some."""
+    with alone_in(folder) as alone:
+        if alone and (entries := read_journal(folder)):
+            for relative in outputs:
+                name = name_digest(relative)
+                entries[name] = _current(entries.get(name, []), folder / relative)
+            with whole_file(folder / JOURNAL, locked=True) as partial:
+                partial.write_bytes(
+                    b"".join(done.line() for name in sorted(entries) for done in entries[name])
+                )

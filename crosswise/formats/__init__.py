@@ -1,1 +1,1 @@
-"""The forms of input and output."""
+"""The forms of input and output: a reader makes pieces, and a writer makes bytes of their words."""

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -81,8 +82,45 @@ def test_no_stale_result_is_kept(cli, tmp_path):
     assert rerun("-d", "/") == "我/爱/上海\n"
     words.write_text("我爱", "utf-8")
     assert rerun("-d", "/") == "我爱/上海\n"
-    result.write_text("")
+    result.unlink()
     assert rerun("-d", "/") == "我爱/上海\n"
+
+
+def test_users_files_in_the_output_folder_are_left_alone(cli, tmp_path):
+    fill(tmp_path / "in", 1)
+    (result := tmp_path / "out/卷0/0.txt").parent.mkdir(parents=True)
+    for cause in ("not written by crosswise", "edited since"):
+        result.write_text("mine")
+        result.chmod(0o640)
+        assert cause in cli("segment", "in", "-o", "out", status=1)
+        assert result.read_text() == "mine"
+        cli("segment", "in", "-o", "out", "--overwrite")
+        assert result.read_bytes().replace(b" ", b"") == (tmp_path / "in/卷0/0.txt").read_bytes()
+        assert result.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_failed_run_deletes_nothing(cli, tmp_path):
+    fill(tmp_path / "in", 1)
+    cli("segment", "in", "-o", "out")
+    good = outputs(tmp_path / "out")
+    cli("segment", "in", "-o", "out", "--field", "body", status=1)
+    assert good and outputs(tmp_path / "out") == good
+
+
+def test_two_runs_share_a_folder(cli, tmp_path):
+    fill(tmp_path / "long", 30, 2000)
+    (tmp_path / "short/卷0").mkdir(parents=True)
+    (tmp_path / "short/卷0/other.txt").write_text("天下", "utf-8")
+    with subprocess.Popen([*COMMAND, "long", "-o", "out", "--format", "html"], cwd=tmp_path) as process:
+        wait_for(lambda: any((tmp_path / "out/卷0").glob(".*partial")))
+        process.send_signal(signal.SIGSTOP)
+        try:
+            cli("segment", "short", "-o", "out")
+        finally:
+            process.send_signal(signal.SIGCONT)
+        assert process.wait(120) == 0
+    assert len(outputs(tmp_path / "out")) == 31
+    cli("segment", "short", "-o", "out", "-d", "/")  # its entry in the journal survived the other run
 
 
 def test_an_output_inside_the_input_is_not_read_again(cli, tmp_path):
@@ -147,3 +185,12 @@ def test_a_cluster_survives_a_killed_worker(cli, tmp_path, cluster):
         assert process.wait(120) == 0
     cli("segment", *options, "-o", "local")
     assert outputs(tmp_path / "out") == outputs(tmp_path / "local")
+
+
+def test_a_cluster_with_no_workers_says_so(cli, tmp_path):
+    from distributed import LocalCluster
+
+    fill(tmp_path / "in", 1)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
+        options = ["--cluster", empty.scheduler_address, "--wait", 0]
+        assert "has no workers" in cli("segment", "in", "-o", "out", *options, status=1)

@@ -101,6 +101,12 @@ def test_conllu_reads_back(cli, segmenter):
         assert "".join(spaced).strip() == sentence.metadata["text"]
 
 
+def test_conllu_ids_are_unique_across_inputs(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT, "utf-8")
+    sentences = conllu.parse(cli("segment", "a.txt", "-", "--format", "conllu", stdin=TEXT))
+    assert len({sentence.metadata["sent_id"] for sentence in sentences}) == len(sentences) == 4
+
+
 def test_html_keeps_text_as_text(cli):
     tags, text = set(), []
     parser = HTMLParser()
@@ -135,14 +141,32 @@ def test_a_large_file_is_the_same_on_any_number_of_cores(cli, tmp_path, format):
     assert one == three and one.count("\n") >= 12000
 
 
-def test_answers_each_line_and_ends_on_ctrl_c():
+@pytest.mark.parametrize("inputs", [[], ["/dev/stdin"]])
+def test_answers_each_line_and_ends_on_ctrl_c(inputs):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(COMMAND, bufsize=0, **pipes) as process:
+    with subprocess.Popen(COMMAND + inputs, bufsize=0, **pipes) as process:
         for _ in range(2):
             process.stdin.write("我爱北京\n".encode())
             assert process.stdout.readline().decode() == "我 爱 北京\n"
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (130, b"")
+
+
+def test_a_named_standard_output_is_appended_to(tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("ab") as file:
+        subprocess.run([*COMMAND, "-o", "/dev/stdout"], input="我爱北京".encode(), stdout=file, check=True)
+    assert log.read_text("utf-8") == "earlier\n我 爱 北京\n"
+
+
+def test_closed_standard_streams(cli, tmp_path):
+    assert "standard input" in cli("segment", status=1, preexec_fn=lambda: os.close(0))
+    assert "standard output: is closed" in cli(
+        "segment", stdin="我", status=1, preexec_fn=lambda: os.close(1)
+    )
+    (tmp_path / "a.txt").write_text("我爱北京", "utf-8")
+    cli("segment", "a.txt", "-o", "b.txt", preexec_fn=lambda: os.closerange(0, 3))
+    assert (tmp_path / "b.txt").read_text("utf-8") == "我 爱 北京\n"
 
 
 def test_a_closed_pipe_is_quiet(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from crosswise.base.eras import CHINESE_NAMES, ERAS
-from crosswise.pipeline.analysis import EraSpan
+from crosswise.formats.words import Run, Words
 
 _LEGEND = "".join(
     f'<li class="{era}"><span>{chinese} {era}</span></li>'
@@ -40,11 +40,14 @@ p {{ margin: .7em 0; min-height: .5em; white-space: pre-wrap; overflow-wrap: any
 FOOT = "</main>\n</body>\n</html>\n"
 
 
-def paragraph(runs: Sequence[tuple[EraSpan, list[str]]]) -> str:
-    """One line, from its era spans and their tokens."""
+def _paragraph(runs: Sequence[Run]) -> str:
     parts = ["<p>"]
     for span, tokens in runs:
         parts.append(f'<span class="{span.era}" title="{span.era}, confidence {span.confidence:.0%}">')
         parts += [token if token.isspace() else f"<span>{escape(token)}</span>" for token in tokens]
         parts.append("</span>")
     return "".join(parts) + "</p>\n"
+
+
+def write(words: Words) -> bytes:
+    return "".join(map(_paragraph, words.runs())).encode()

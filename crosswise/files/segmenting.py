@@ -1,0 +1,53 @@
+"""The job of `crosswise segment`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from crosswise.base.errors import UsageError, check_choice
+from crosswise.files.job import Job
+from crosswise.formats.pieces import Piece, Records
+from crosswise.formats.readers import InputOptions
+from crosswise.formats.words import cut_passage
+from crosswise.formats.writers import choose_writer, records
+from crosswise.kernel.modes import MODES
+from crosswise.segmenter import Segmenter
+
+
+class Segmenting(Job):
+    def __init__(
+        self,
+        segmenter: Segmenter,
+        input: InputOptions,
+        *,
+        format: str = "text",
+        mode: str = "default",
+        delimiter: str = " ",
+        colour: bool = False,
+        dictionaries: Sequence[Path] = (),
+    ) -> None:
+        check_choice("--mode", mode, MODES)
+        self.segmenter, self.input, self.mode = segmenter, input, mode
+        self.options = format, mode, delimiter, colour
+        self.writer = writer = choose_writer(format, delimiter=delimiter, colour=colour)
+        if not writer.overlaps and (mode != "default" or input.field is not None):
+            option = "--field" if mode == "default" else f"--mode {mode}"
+            raise UsageError(f"{format} cannot hold the output of {option}; use --format jsonl")
+        self.head, self.foot, self.suffix = writer.head, writer.foot, writer.suffix
+        self.added = [records.WORDS_FIELD]
+        self.protected = [*dictionaries, *segmenter.model.files.values()]
+        self.threaded = segmenter.engine != "torch"  # torch has threads of its own
+
+    def prepare(self) -> None:
+        self.segmenter.initialize()
+
+    def render(self, piece: Piece) -> bytes:
+        if isinstance(piece, Records):
+            return records.write(piece, self.segmenter.cut_batch(piece.texts, self.mode))
+        return self.writer.write(cut_passage(self.segmenter, piece, self.mode))
+
+    def settings(self) -> object:
+        own = self.segmenter
+        model = own.model.fingerprint, own.engine, own.device, own.era, own.standard
+        return self.options, model, msgspec.json.encode(own.wishes)
