@@ -11,7 +11,7 @@ from crosswise.dictionary.facts import FactRules
 FORMAT_VERSION = 2
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
-PartName = Literal["tagger", "punctuator"]
+PartName = Literal["tagger", "idf", "punctuator"]
 
 
 class Architecture(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):

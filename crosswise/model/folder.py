@@ -49,14 +49,30 @@ def save_model(model: Model, folder: Path) -> None:
     for era, dictionary in model.dictionaries.items():
         files[_dictionary_name(era)] = dictionary.to_bytes()
     files[f"{DICTS}/{variants.FILE}"] = variants.variants_bytes(model.folding)  # for `train --dicts`
-    files |= {_part_name(name): save(part.weights) for name, part in model.parts.items()}
-    parts = {name: part.settings for name, part in model.parts.items()}
-    checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    config = msgspec.structs.replace(model.config, parts=parts, checksums=checksums)
+    _write(folder, msgspec.structs.replace(model.config, parts={}, checksums={}), files, model.parts)
+
+
+def save_with_parts(model: "ModelFolder", parts: dict[PartName, Part], folder: Path) -> None:
+    """Save a model with these parts added or replaced. `folder` may be the model's own."""
+    copied = {} if folder.resolve() == model.path else model.files
+    files = {name: file.read_bytes() for name, file in copied.items() if name != CONFIG}
+    _write(folder, model.config, files, parts)
+
+
+def _write(folder: Path, config: ModelConfig, files: dict[str, bytes], parts: dict[PartName, Part]) -> None:
+    from safetensors.numpy import save
+
+    # A file that is only copied keeps its checksum, so that damage to it still shows.
+    checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()} | config.checksums
+    for name, part in parts.items():
+        files[_part_name(name)] = data = save(part.weights)
+        checksums[_part_name(name)] = hashlib.sha256(data).hexdigest()
+    settings = config.parts | {name: part.settings for name, part in parts.items()}
+    config = msgspec.structs.replace(config, parts=settings, checksums=checksums)
     files[CONFIG] = msgspec.json.format(msgspec.json.encode(config)) + b"\n"
     with whole_folder(folder) as partial:
-        (partial / DICTS).mkdir()
         for name, data in files.items():
+            (partial / name).parent.mkdir(exist_ok=True)
             (partial / name).write_bytes(data)
 
 
