@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from crosswise.base.errors import CrosswiseError
+from crosswise.base.forking import STARTING
 
 if TYPE_CHECKING:
     from crosswise.api import *  # noqa: F403
@@ -43,7 +44,8 @@ def __getattr__(name: str) -> Any:
     """Numba is imported on first use, so that commands which need none start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'crosswise' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module("crosswise.api"), name)
+    with STARTING:
+        globals()[name] = value = getattr(import_module("crosswise.api"), name)
     return value
 
 

@@ -2,61 +2,46 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, compress, repeat
-from pathlib import Path
-from typing import IO, Any
-
-import numpy as np
+from itertools import compress, repeat
+from typing import Any
 
 from crosswise.base.arrays import Offsets
 from crosswise.base.eras import AUTO, parse_era
 from crosswise.base.errors import UsageError
-from crosswise.dictionary.wordlist import parse_entries, read_entries
-from crosswise.kernel.characters import SEPARATOR
-from crosswise.kernel.modes import MODES, NO_MATCHES, dictionary_words, merge_words
+from crosswise.base.forking import STARTING
 from crosswise.kernel.strings import word_lists
 from crosswise.model.cells import route
+from crosswise.model.config import ModelConfig
 from crosswise.model.folder import ModelFolder
 from crosswise.pipeline.analysis import Analysis, Token, era_spans
+from crosswise.pipeline.batches import Text, as_text, batches, join_lines
+from crosswise.pipeline.decoding import Reading
 from crosswise.pipeline.engine import Engine, choose_engine, open_engine
-from crosswise.pipeline.pipeline import Pipeline, Reading
-from crosswise.pipeline.preferences import FORBIDDEN, FORCED, PREFERRED, Preferences, Wish
-from crosswise.text.reading import MAX_LINE, decode_bytes, line_too_long
-
-Text = str | bytes
-FileName = str | os.PathLike[str]
-_BATCH = 12_000  # characters: enough to hide the calls, few enough to stay in the cache
-
-
-def _as_text(value: object) -> str:
-    if type(value) is str and len(value) <= MAX_LINE:
-        return value
-    if isinstance(value, bytes):
-        value = decode_bytes(value, "the text")
-    if not isinstance(value, str):
-        raise TypeError(f"expected text (str), but got {type(value).__name__}: {value!r:.40}")
-    if len(value) > MAX_LINE and max(map(len, value.split("\n"))) > MAX_LINE:
-        raise line_too_long("a line")
-    return value
-
-
-def _as_word(value: object) -> str:
-    word = _as_text(value).strip()
-    if not word or "\n" in word or SEPARATOR in word:
-        raise UsageError(f"{value!r} is no word; it must be on one line, and not be empty")
-    return word
+from crosswise.pipeline.eras import history_size
+from crosswise.pipeline.modes import overlapping_tokens
+from crosswise.pipeline.pipeline import Fixed, Pipeline
+from crosswise.pipeline.preferences import Wish
+from crosswise.pipeline.user_words import FileName, UserWords, WordList
 
 
 def _paths(names: FileName | Iterable[FileName] | None) -> list[FileName]:
     return [names] if isinstance(names, str | os.PathLike) else list(names or ())
 
 
+def _check_standard(config: ModelConfig, era: str, standard: str | None) -> None:
+    route(config, standard)
+    if era != AUTO and standard is not None and standard.lower() not in (names := config.standards_of(era)):
+        raise UsageError(
+            f"the {era} era has no standard {standard!r}; choose {' or '.join(names)}, or another era"
+        )
+
+
 class Segmenter:
     """Cuts text into words. It can be pickled, and used from several threads.
 
     `model` is a folder that `crosswise train` wrote; by default, the bundled one. `user_dict`
-    and `force_dict` each take a file or a list of files.
+    and `force_dict` each take a file or a list of files. Without `context`, a line's era is judged
+    from that line alone.
     """
 
     def __init__(
@@ -67,80 +52,96 @@ class Segmenter:
         user_dict: FileName | Iterable[FileName] | None = None,
         *,
         force_dict: FileName | Iterable[FileName] | None = None,
+        context: bool = True,
         engine: str = "auto",
         device: str = "cpu",
     ) -> None:
         self.era, self.standard, self.device = parse_era(era, AUTO), standard, device
         self.model = model if isinstance(model, ModelFolder) else ModelFolder(model)
-        route(self.model.config, standard)
+        _check_standard(self.model.config, self.era, standard)
         self.engine = choose_engine(self.model, engine, device)
-        self._wishes: dict[str, Wish] = {}
-        self._changes = 0
-        self._prepared: tuple[int, Preferences | None] = 0, None
+        self.context = context
+        # How many characters before a text can change its eras.
+        self.history_size = history_size(self.model.config.era_prices) if context and self.era == AUTO else 0
+        self._words = UserWords()
+        self._opened: tuple[Engine, Pipeline] | None = None
         for path in _paths(user_dict):
             self.load_userdict(path)
         for path in _paths(force_dict):
             self.load_userdict(path, force=True)
 
     def __getstate__(self) -> dict[str, Any]:
-        # The wishes are sent as plain data. Tables and scorers are opened again on arrival.
-        state = {name: value for name, value in vars(self).items() if name not in ("_opened", "_pipeline")}
-        return state | {"_wishes": dict(self._wishes), "_prepared": (0, None)}
+        return vars(self) | {"_opened": None}  # tables and scorers are opened again on arrival
 
-    @cached_property
-    def _opened(self) -> Engine:
-        return open_engine(self.model, self.engine, self.device)
-
-    @cached_property
-    def _pipeline(self) -> Pipeline:
-        tables, scorer = self._opened
-        by_code = tables["id_of"], tables["kind_of"]
-        return Pipeline(self.model.config, scorer, by_code, era=self.era, standard=self.standard)
+    def _open(self) -> tuple[Engine, Pipeline]:
+        with STARTING:
+            engine = open_engine(self.model, self.engine, self.device)
+            by_code = engine.tables["id_of"], engine.tables["kind_of"]
+            pipeline = Pipeline(
+                self.model.config,
+                engine.scorer,
+                by_code,
+                era=self.era,
+                standard=self.standard,
+                context=self.context,
+            )
+            self._opened = engine, pipeline
+        return engine, pipeline
 
     @property
     def wishes(self) -> list[tuple[str, Wish]]:
         """The user's words, in the order that they were given."""
-        return list(self._wishes.items())
+        return list(self._words.wishes.items())
 
-    def _preferences(self) -> Preferences | None:
-        changes, preferences = self._prepared
-        if changes != (latest := self._changes):
-            preferences = Preferences(dict(self._wishes), self._opened.tables["script_of"])
-            self._prepared = latest, preferences
-        return preferences
+    def recent(self, text: str) -> str:
+        """As much of a document's text so far as `read` needs for a `history`."""
+        return text[max(len(text) - self.history_size, 0) :]
 
-    def read(self, text: str, mode: str = "default") -> tuple[Reading, Offsets, Offsets]:
-        """The arrays behind every other method: each stage's results, and tokens' starts and ends."""
-        pipeline, preferences = self._pipeline, self._preferences() if self._changes else None
-        reading = pipeline.read(text)
-        if preferences:
-            reading = preferences.apply(reading, pipeline.transitions)
-        bounds = reading.bounds
+    def read(
+        self, text: str, mode: str = "default", history: str | None = None, fixed: Fixed | None = None
+    ) -> tuple[Reading, Offsets, Offsets]:
+        """The arrays behind every other method: each stage's results, and tokens' starts and ends.
+
+        `history` is the document before `text`, in whole lines but for the first. Without one, each
+        text that `join_lines` joined is a document of its own.
+        """
+        engine, pipeline = self._opened or self._open()
+        reading = pipeline.read(text, history and self.recent(history), fixed)
+        if preferences := self._words.preferences(engine):
+            reading = preferences.apply(reading)
         if mode == "default":
-            return reading, bounds[:-1], bounds[1:]
-        if mode not in MODES:
-            raise UsageError(f"unknown mode {mode!r}; choose one of {', '.join(MODES)}")
-        tables, search = self._opened.tables, mode == "search"
-        trie = tables["nodes"], tables["levels"], tables["entries"]
-        known = dictionary_words(reading.ids, reading.eras, pipeline.route, bounds, search, *trie)
-        own = preferences.find(reading) if preferences else NO_MATCHES
-        return reading, *merge_words(bounds, reading.gaps, known, tables["trusted"], own, search)
+            return reading, reading.bounds[:-1], reading.bounds[1:]
+        return reading, *overlapping_tokens(reading, mode, engine, pipeline.route, preferences)
+
+    def user_tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> dict[int, str]:
+        """By their numbers, the tags of the tokens that are a user's entries with a tag."""
+        preferences = self._words.preferences((self._opened or self._open())[0])
+        return preferences.tags(reading, starts, ends) if preferences else {}
 
     def _cut(self, sentence: Text, mode: str) -> tuple[list[str], Reading, Offsets, Offsets]:
-        text = _as_text(sentence)
+        text = as_text(sentence)
         reading, starts, ends = self.read(text, mode)
         return word_lists(text, reading.codes, starts, ends)[0], reading, starts, ends
 
-    def cut_batch(self, lines: Iterable[Text], mode: str = "default") -> Iterator[list[str]]:
-        """Lazily, what `lcut` gives for each line. This is the fast path."""
+    def cut_batch(
+        self, lines: Iterable[Text], mode: str = "default", *, context: bool = False
+    ) -> Iterator[list[str]]:
+        """Lazily, what `lcut` gives for each line. This is the fast path.
+
+        With `context`, the lines are one document.
+        """
         if isinstance(lines, str | bytes):
             raise TypeError("cut_batch takes several lines, not one string; use lcut for that")
-        return (words for batch in _batches(lines) for words in self._cut_together(batch, mode))
+        return (words for batch in self._cut_batches(lines, mode, context) for words in batch)
 
-    def _cut_together(self, lines: list[str], mode: str) -> list[list[str]]:
-        text, line_ends = join_lines(lines)
-        reading, starts, ends = self.read(text, mode)
-        return word_lists(text, reading.codes, starts, ends, line_ends)
+    def _cut_batches(self, lines: Iterable[Text], mode: str, context: bool) -> Iterator[list[list[str]]]:
+        history = "" if context else None
+        for batch in filter(None, batches(lines)):
+            text, line_ends = join_lines(batch)
+            reading, starts, ends = self.read(text, mode, history)
+            yield word_lists(text, reading.codes, starts, ends, line_ends)
+            if history is not None:
+                history = self.recent(history + text)
 
     def analyze(self, text: Text, mode: str = "default") -> Analysis:
         """Tokens and era spans, as in the `jsonl` format. Whitespace is no token here."""
@@ -180,32 +181,18 @@ class Segmenter:
         unicode_sentence: str | None = None,
     ) -> Iterator[tuple[str, int, int]]:
         """`(word, start, end)` for each token. `unicode_sentence` is jieba's name for `sentence`."""
-        words, _, starts, ends = self._cut(_as_text(unicode_sentence if sentence is None else sentence), mode)
+        words, _, starts, ends = self._cut(as_text(unicode_sentence if sentence is None else sentence), mode)
         return (token for token in zip(words, starts.tolist(), ends.tolist(), strict=True))
 
-    def _wish(self, word: str, wish: Wish) -> None:
-        self._wishes.pop(word, None)  # the latest wish must come last
-        self._wishes[word] = wish
-        self._changes += 1
-
-    def load_userdict(self, f: FileName | IO[str] | IO[bytes], *, force: bool = False) -> None:
-        """Add the words of a file, given by name or open. With `force`, they always win."""
-        if isinstance(f, str | os.PathLike):
-            entries = read_entries(Path(f))
-        else:
-            content, name = f.read(), str(getattr(f, "name", "the dictionary"))
-            text = decode_bytes(content, name) if isinstance(content, bytes) else content
-            entries = parse_entries(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), name)
-        kept, forbidden = Wish(FORCED if force else PREFERRED), Wish(FORBIDDEN)
-        for word, frequency in entries:
-            self._wish(word.replace(SEPARATOR, " "), forbidden if frequency == 0 else kept)
+    def load_userdict(self, f: WordList, *, force: bool = False) -> None:
+        """Add the words of a file, given by name, open, or as its lines. With `force`, they always win."""
+        self._words.load(f, force=force)
 
     def add_word(
         self, word: Text, freq: int | None = None, tag: str | None = None, *, force: bool = False
     ) -> None:
         """Prefer a word, or with `force` always keep it. A `freq` of 0 forbids it."""
-        forbidden = freq is not None and int(freq) == 0
-        self._wish(_as_word(word), Wish(FORBIDDEN if forbidden else FORCED if force else PREFERRED))
+        self._words.add(word, freq, tag, force=force)
 
     def del_word(self, word: Text) -> None:
         """Never make this one word."""
@@ -217,11 +204,11 @@ class Segmenter:
         With `tune`, it is applied.
         """
         parts = [segment] if isinstance(segment, str | bytes) else segment
-        words = [_as_text(part) for part in parts]
-        word = _as_word("".join(words))
-        if tune:
-            cuts = sum({1 << at for at in accumulate(map(len, words[:-1])) if at < 30})
-            self._wish(word, Wish(FORBIDDEN, cuts) if len(words) > 1 else Wish(FORCED))
+        words = [as_text(part) for part in parts]
+        if tune and len(words) > 1:
+            self._words.split(words)
+        elif tune:
+            self.add_word("".join(words), force=True)
         return int(len(words) == 1)
 
     def initialize(self, dictionary: FileName | None = None) -> None:
@@ -236,26 +223,3 @@ class Tokenizer(Segmenter):
 
     def __init__(self, dictionary: FileName | None = None) -> None:
         super().__init__(user_dict=dictionary)
-
-
-def join_lines(lines: Sequence[str]) -> tuple[str, Offsets]:
-    """One text for many lines, and where each ends in it."""
-    lengths = np.fromiter(map(len, lines), np.int32, len(lines))
-    return SEPARATOR.join(lines) + SEPARATOR, np.cumsum(lengths + 1, dtype=np.int32) - 1
-
-
-def _batches(lines: Iterable[Text]) -> Iterator[list[str]]:
-    """Batches that grow from one line, so that the first result comes at once."""
-    batch, size, limit = list[str](), 0, 1
-    try:
-        for line in lines:
-            text = line if type(line) is str and len(line) <= MAX_LINE else _as_text(line)
-            batch.append(text)
-            size += len(text) + 1
-            if size >= limit:
-                full, batch, size, limit = batch, [], 0, min(_BATCH, 4 * size)
-                yield full
-    except Exception:
-        yield batch  # the lines before a bad one still get their words
-        raise
-    yield batch

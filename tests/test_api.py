@@ -89,6 +89,16 @@ def test_a_wrong_type_is_named(segmenter, value):
             call(value)
 
 
+def test_a_standard_that_the_era_lacks_is_refused():
+    with pytest.raises(CrosswiseError, match="ancient era has no standard 'pku'; choose evahan or sinica"):
+        Segmenter(era="ancient", standard="pku")
+
+
+def test_a_default_standard_serves_its_eras(train):
+    model = train(era="modern", epochs=1)
+    assert "".join(Segmenter(model, "ancient", "msr").lcut("诸侯伐郑")) == "诸侯伐郑"
+
+
 @pytest.mark.parametrize(
     "options", [{"era": "tang"}, {"standard": "ctb"}, {"engine": "x"}, {"model": "none"}]
 )

@@ -30,7 +30,7 @@ def test_standards_differ_only_in_their_own_eras():
     assert "建国" in Segmenter(standard="pku").lcut("记者王建国今天在北京报道。")
     assert Segmenter(era="上古").lcut("楚人伐宋。")[:2] == ["楚", "人"]
     assert Segmenter(era="Ancient", standard="evahan").lcut("楚人伐宋。")[0] == "楚人"
-    assert Segmenter(era="ancient", standard="pku").lcut("楚人伐宋。")[:2] == ["楚", "人"]
+    assert Segmenter(standard="pku").lcut("楚人伐宋，晉侯使大夫如齊。")[:2] == ["楚", "人"]
 
 
 def test_spans_cover_the_line_and_longer_evidence_is_surer(segmenter):

@@ -9,6 +9,8 @@ from crosswise.base.errors import CrosswiseError
 from crosswise.text.reading import read_lines
 
 _TAG = re.compile("[a-z]+")
+_ANY_TAG = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")  # only after a frequency, or "Blue Harbor" would have one
+_ENDS_IN_FREQUENCY = re.compile(r"\s\d+$")
 _MISTYPED_FREQUENCY = re.compile(r"-\d+|\d+[.,][\d.,]+")
 _CSV_ROW = re.compile(r"[^,;\s]*[\u3400-\u9fff][^,;\s]*[,;，]\d+(?:[,;，][a-z]*)?")
 
@@ -16,6 +18,7 @@ _CSV_ROW = re.compile(r"[^,;\s]*[\u3400-\u9fff][^,;\s]*[,;，]\d+(?:[,;，][a-z]
 class Entry(NamedTuple):
     word: str
     frequency: int | None = None
+    tag: str | None = None
 
 
 def _parse_entry(line: str) -> Entry:
@@ -24,13 +27,14 @@ def _parse_entry(line: str) -> Entry:
         numbers = [cell for cell in rest if cell and not cell[0].isalpha()]
         if not all(map(str.isdecimal, numbers)):
             raise ValueError("a frequency must be plain digits")
-        return Entry(word, int(numbers[0]) if numbers else None)
-    frequency, tagged = None, False
+        tags = [cell for cell in rest if _ANY_TAG.fullmatch(cell)]
+        return Entry(word, int(numbers[0]) if numbers else None, tags[0] if tags else None)
+    frequency, tag = None, None
     while len(parts := line.rsplit(None, 1)) == 2:
         if frequency is None and parts[1].isdecimal():
             frequency = int(parts[1])
-        elif not tagged and _TAG.fullmatch(parts[1]):
-            tagged = True
+        elif tag is None and (_ANY_TAG if _ENDS_IN_FREQUENCY.search(parts[0]) else _TAG).fullmatch(parts[1]):
+            tag = parts[1]
         elif _MISTYPED_FREQUENCY.fullmatch(parts[1]) and not parts[0].isascii():
             raise ValueError(
                 f"{parts[1]} is no frequency; use plain digits, or put a tab after a word "
@@ -41,7 +45,7 @@ def _parse_entry(line: str) -> Entry:
         line = parts[0]
     if frequency is None and _CSV_ROW.fullmatch(line):
         raise ValueError("this looks like CSV; separate the fields with spaces or tabs")
-    return Entry(line, frequency)
+    return Entry(line, frequency, tag)
 
 
 def parse_entries(lines: Iterable[str], name: str) -> list[Entry]:

@@ -37,9 +37,10 @@ def read_predicted(path: Path, corpus: Corpus) -> Sentences:
     return [sentence.pieces for _, sentence in predicted]
 
 
-def _standard_for(folder: ModelFolder, corpus: Corpus) -> str | None:
+def _standard_for(folder: ModelFolder, corpus: Corpus, era: str) -> str | None:
     """The corpus's standard, if the model knows it and a user would have to ask for it."""
-    known = corpus.standard in [standard.name for standard in folder.config.standards]
+    eras = ERAS if era == AUTO else [era]
+    known = any(corpus.standard in folder.config.standards_of(name) for name in eras)
     return (
         corpus.standard if known and corpus.standard != folder.config.defaults.get(str(corpus.era)) else None
     )
@@ -52,7 +53,7 @@ def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: str) -> t
     from crosswise.kernel.strings import word_lists
     from crosswise.segmenter import Segmenter, join_lines
 
-    segmenter = Segmenter(folder, era, _standard_for(folder, corpus), None, force_dict=None, **options)
+    segmenter = Segmenter(folder, era, _standard_for(folder, corpus, era), None, force_dict=None, **options)
     texts, sentences, eras = iter(corpus.texts), Sentences(), list[str]()
     while lines := list(islice(texts, 1000)):
         text, line_ends = join_lines(lines)

@@ -11,7 +11,7 @@ from crosswise.formats.pieces import Piece, Records
 from crosswise.formats.readers import InputOptions
 from crosswise.formats.words import cut_passage
 from crosswise.formats.writers import choose_writer, records
-from crosswise.kernel.modes import MODES
+from crosswise.pipeline.modes import MODES
 from crosswise.segmenter import Segmenter
 
 

@@ -15,6 +15,7 @@ from numba.core.runtime import rtsys
 
 from crosswise.base.atomic import whole_file
 from crosswise.base.cache import ROOT, SOURCE_DIGEST, make_folder
+from crosswise.base.forking import STARTING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -55,10 +56,20 @@ def _jit(function: Function, **options: bool) -> Any:
     return numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
 
 
+def _while_starting(method: Callable[..., Any]) -> Callable[..., Any]:
+    def locked(*arguments: Any, **options: Any) -> Any:
+        with STARTING:
+            return method(*arguments, **options)
+
+    return locked
+
+
 def compiled(function: Function, *, nogil: bool = True) -> Function:
     """Compile on first call. Other threads run during a call, so threads use every core."""
     dispatcher = _jit(function, nogil=nogil)
     dispatcher._cache = _CodeCache(function)
+    for name in ("compile", "_compile_for_args"):
+        setattr(dispatcher, name, _while_starting(getattr(dispatcher, name)))
     return cast(Function, dispatcher)
 
 

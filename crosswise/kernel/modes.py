@@ -5,11 +5,8 @@ import numpy as np
 from crosswise.base.arrays import JOIN, Array, Codes, Gaps, Index, Offsets
 from crosswise.kernel.jit import compiled, pinned
 from crosswise.kernel.trie import LENGTH, START, VALUE, walk
+from crosswise.kernel.wishes import FORBIDDEN
 from crosswise.model.vocabulary import GAP
-from crosswise.pipeline.preferences import FORBIDDEN
-
-MODES = ("default", "search", "all")
-NO_MATCHES = np.zeros((0, 4), np.uint32)
 
 
 @pinned

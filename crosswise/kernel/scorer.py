@@ -1,10 +1,11 @@
 """The network's compiled twin: encoder, memory and tag scores, a block at a time."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from crosswise.base.arrays import Array, Codes, Index, Scores
+from crosswise.base.arrays import Array, Codes, Index, Route, Scores
 from crosswise.base.cache import Arrays
 from crosswise.dictionary.facts import PLACE_OF
 from crosswise.dictionary.table import MAX_WORD_LENGTH
@@ -25,7 +26,6 @@ from crosswise.kernel.vectors import (
     totals,
 )
 from crosswise.model.vocabulary import GAP
-from crosswise.pipeline.pipeline import Route
 from crosswise.tables import network as layout
 from crosswise.tables.entries import ENTRY_SIZE, PAIR_ERAS, PAIR_ROW, WORD_ROW
 from crosswise.tables.network import CHARACTER_TAPS, ERA_UNIT, FIRST_HEAD, HEAD_ROWS, PAIR_TAPS, SCALARS
@@ -250,8 +250,12 @@ class KernelScorer:
         self._encoder: tuple[Any, ...] = (*trie, tables["character_eras"])
         self._network: tuple[Any, ...] = (*trie, *network, (0,) * (tables["words"].shape[1] // 4))
 
-    def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores]:
-        return _encode(ids, detect, *self._encoder)
+    def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores | None]:
+        encoded, evidence = _encode(ids, detect, *self._encoder)
+        return encoded, evidence if detect else None
 
     def scores(self, encoded: Codes, eras: Array, route: Route) -> Scores:
         return self._score(encoded, eras, route, *self._network)
+
+    def scores_by_route(self, encoded: Codes, eras: Array, routes: Sequence[Route]) -> list[Scores]:
+        return [self.scores(encoded, eras, route) for route in routes]

@@ -5,39 +5,21 @@ import math
 import numpy as np
 
 from crosswise.base.arrays import JOIN, Array, Gaps, Kinds, Offsets, Scores
-from crosswise.kernel.characters import (
+from crosswise.kernel.jit import compiled, helper, pinned
+from crosswise.kernel.vectors import FOUR, larger, load, relu, store
+from crosswise.text.kinds import (
     BREAK,
     CLOSE,
-    COLON,
     COMMA,
     NO_PAUSE,
     OPEN,
     PAUSE,
     SPACE,
-    STOP,
     STRAIGHT_QUOTE,
 )
-from crosswise.kernel.jit import compiled, helper, pinned
-from crosswise.kernel.vectors import FOUR, larger, load, store
-from crosswise.model.config import Calibration, EraPrices
 
-MODERN = 3
-NEW_LINE = NO_PAUSE  # as a row of the costs: the price of each era at the start of a line
-
-
-def change_costs(known: list[bool], favoured: list[bool], fit: Calibration, prices: EraPrices) -> Scores:
-    """[pause, era before, era after], in the model's summed logits. It never enters an unknown era."""
-    before, after = np.indices((4, 4))
-    among_historical = prices.among_historical * ((before != MODERN) & (after != MODERN))
-    costs = np.zeros((OPEN + 1, 4, 4), np.float32)
-    changes = {COMMA: prices.comma, STOP: prices.stop, COLON: prices.colon, OPEN: prices.quotation}
-    for pause, price in changes.items():
-        younger = prices.younger_quotation * (pause in (COLON, OPEN)) * (after > before)
-        costs[pause] = (before != after) * (price + among_historical + younger)
-    costs[CLOSE] = costs[OPEN].T
-    costs[NEW_LINE] = np.array(prices.line) - prices.favoured * np.array(favoured)
-    costs[:, :, ~np.array(known)] = np.inf
-    return costs / np.float32(fit.scale * prices.clause ** (fit.power - 1))
+NEW_LINE = NO_PAUSE  # as a pause, it has the price of each era at the start of a line
+PRICE, SHARE = range(2)  # a change of era has a price, and pays a share of the line's leaning against it
 
 
 @helper
@@ -82,31 +64,54 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
     return starts, pauses, sums, count
 
 
+@helper
+def _reach(changes: Scores, leanings: Scores, line: int, pause: int, before: int, score: float) -> Array:
+    """The score on entering each era, from the era `before` with its `score`."""
+    row, rows = 4 * pause + before, 4 * changes.shape[1]
+    against = relu(load(leanings, line, FOUR) + -leanings[line, before])
+    cost = load(changes, PRICE * rows + row, FOUR) + load(changes, SHARE * rows + row, FOUR) * against
+    return cost * -1 + score
+
+
 @pinned
 @compiled
-def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, costs: Scores) -> Array:
-    """Each character's era, from its era logits [characters, 4]."""
+def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, changes: Scores, leanings: Scores) -> Array:
+    """Each character's era, from its era logits [characters, eras].
+
+    `changes` are [PRICE or SHARE, pause, era before, era after]. `leanings` are a further price for each
+    era: [lines, eras], or one row for all lines.
+    """
     starts, pauses, best, count = _clauses(evidence, kinds, gaps)
+    each_line = np.int64(len(leanings) > 1)
+    line = -each_line
     for clause in range(count):
-        row = 4 * pauses[clause]
-        reached = load(costs, row, FOUR) * -1
-        if row != NEW_LINE:
-            reached = reached + best[clause - 1, 0]
+        pause = pauses[clause]
+        if pause == NEW_LINE:
+            line += each_line
+            reached = (load(changes, 4 * NEW_LINE, FOUR) + load(leanings, line, FOUR)) * -1
+        else:
+            reached = _reach(changes, leanings, line, pause, 0, best[clause - 1, 0])
             for before in range(1, 4):
-                reached = larger(reached, load(costs, row + before, FOUR) * -1 + best[clause - 1, before])
+                reached = larger(
+                    reached, _reach(changes, leanings, line, pause, before, best[clause - 1, before])
+                )
         store(best, clause, load(best, clause, FOUR) + reached)
     eras = np.empty(len(kinds), np.uint8)
     era, pause, filled = 0, NEW_LINE, len(kinds)
     for clause in range(count - 1, -1, -1):
         after, top = era, np.float32(-np.inf)
         for before in range(4):
-            score = best[clause, before] - (costs[pause, before, after] if pause else np.float32(0))
+            score = best[clause, before]
+            if pause != NEW_LINE:
+                against = max(leanings[line, after] - leanings[line, before], np.float32(0))
+                score -= changes[PRICE, pause, before, after] + changes[SHARE, pause, before, after] * against
             if score > top:
                 era, top = before, score
         if era != after:  # whole runs are filled at once
             eras[starts[clause + 1] : filled] = after
             filled = starts[clause + 1]
         pause = pauses[clause]
+        line -= each_line * (pause == NEW_LINE)
     eras[:filled] = era
     return eras
 
@@ -137,12 +142,12 @@ def list_spans(
             for other in range(4):
                 sums[other] = 0
             while end < line_ends[line] and eras[end] == era:
-                if len(evidence) and gaps[end] != JOIN and not kinds[end] & SPACE:
+                if gaps[end] != JOIN and not kinds[end] & SPACE:
                     store(sums, 0, load(sums, 0, FOUR) + load(evidence, end, FOUR))
                     counted += 1
                 end += 1
             odds, sharpness = 0.0, scale * max(counted, 1) ** (power - 1)
-            for other in range(4 if len(evidence) else 0):
+            for other in range(4):
                 if known >> other & 1:
                     # The context chose this era, so no other can be likelier.
                     odds += math.exp(min((sums[other] - sums[era]) * sharpness, 0.0))

@@ -3,6 +3,9 @@
 Slicing in Python would cost more than all the stages before it.
 """
 
+import ctypes
+import threading
+
 import numpy as np
 from numba import types
 
@@ -17,9 +20,23 @@ _incref = types.ExternalFunction("Py_IncRef", types.void(_object))
 _decref = types.ExternalFunction("Py_DecRef", types.void(_object))
 
 _ONE_LINE = np.array([np.iinfo(np.int32).max], np.int32)
-# Nearly all words have one or two characters. The latest string for each slot is kept and shared.
 _SLOT_BITS = 12
-_KEPT = np.zeros((1 << _SLOT_BITS, 2), np.intp)  # the characters, and their string
+
+
+class _Kept(threading.local):
+    """Nearly all words have one or two characters. The latest string for each slot is kept and shared.
+
+    Each thread has its own, since Python may have no global lock.
+    """
+
+    def __init__(self) -> None:
+        # NumPy owns the strings, and so frees them with the thread. The kernel sees their addresses.
+        self._owner = np.zeros(1 << _SLOT_BITS, [("characters", np.intp), ("string", object)])
+        memory = (ctypes.c_char * self._owner.nbytes).from_address(self._owner.ctypes.data)
+        self.slots = np.frombuffer(memory, np.intp).reshape(-1, 2)
+
+
+_KEPT = _Kept()
 
 
 @helper
@@ -64,6 +81,6 @@ def word_lists(
 ) -> list[list[str]]:
     """The words of each line. One character, which is no word, stands between two lines."""
     lines: list[list[str]] = [[]] * len(line_ends)
-    if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _KEPT):
+    if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _KEPT.slots):
         raise MemoryError
     return lines

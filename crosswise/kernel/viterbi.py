@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from crosswise.base.arrays import CUT, JOIN, Gaps, Offsets, Scores
+from crosswise.base.arrays import CUT, JOIN, UNSEEN_CUT, Gaps, Offsets, Scores
 from crosswise.base.bmes import B, E, M, S
-from crosswise.kernel.characters import UNSEEN_CUT
 from crosswise.kernel.jit import compiled, pinned
 
 # Integer sums are exact, so a line's cuts cannot depend on the lines before it in a batch.

@@ -3,8 +3,8 @@
 import numpy as np
 
 from crosswise.base.arrays import Array, Codes, Kinds, Offsets
-from crosswise.kernel.characters import SPACE
 from crosswise.kernel.jit import compiled, helper
+from crosswise.text.kinds import SPACE
 
 
 def _bytes(text: str) -> Array:

@@ -53,6 +53,24 @@ class EraPrices(msgspec.Struct, frozen=True, kw_only=True):
     younger_quotation: float = 2.31  # more, since a text seldom quotes a later age
     line: tuple[float, float, float, float] = (0.35, 0.3, 0.1, 0)  # by era: starting a line in it
     favoured: float = 5.8  # less, to start in an era of the standard that was asked for
+    lone_line: float = 1.5  # more, to start a line in a historical era, until a document says otherwise
+    leave_modern: float = 0.75  # more, to go from modern to a historical era inside a line
+    # In a document, an era is dearer by `context` times minus the log of its share of the earlier text.
+    context: Annotated[float, msgspec.Meta(ge=0)] = 1.0
+    half_life: Positive = 1000  # characters after which earlier text counts half
+    passage: Positive = 32  # Han characters: a shorter line's era is judged with the lines before it
+    context_doubt: Annotated[float, msgspec.Meta(gt=0)] = 50.0  # characters that a lone line's prior is worth
+    context_change: float = 0.5  # the part of that price that a change inside a line pays
+    context_quotation: float = 0.0  # the same, for quoting an older era
+
+
+class SearchRules(msgspec.Struct, frozen=True, kw_only=True):
+    """Which dictionary words the search and all-words modes may add to the best cut."""
+
+    as_word: int = 2  # a corpus must have it as a word so often,
+    one_in: int = 20  # and in one of so many sightings
+    listed_one_in: int = 50  # the same for a lexicon's word,
+    listed_unseen: int = 20  # after so many sightings
 
 
 class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
@@ -65,10 +83,15 @@ class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
     calibration: Calibration = msgspec.field(default_factory=Calibration)
     era_prices: EraPrices = EraPrices()
     facts: FactRules = FactRules()
+    search: SearchRules = SearchRules()
     key_scale: float = 1.0  # keeps a wide encoder's attention from saturating
     parts: dict[PartName, dict[str, Any]] = {}  # the settings of each optional part that it has
     bert: dict[str, Any] | None = None
     checksums: dict[str, str] = {}
+
+    def standards_of(self, era: str) -> list[str]:
+        """Those that were trained on an era, or that serve it by default."""
+        return [s.name for s in self.standards if era in s.eras or s.name == self.defaults[era]]
 
     @cached_property
     def era_bits(self) -> int:

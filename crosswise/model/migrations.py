@@ -21,7 +21,11 @@ def _from_1(config: Config) -> Config:
             "younger_quotation": 2.31,
             "line": [0.35, 0.3, 0.1, 0],
             "favoured": 5.8,
+            "lone_line": 0,
+            "leave_modern": 0,
+            "context": 0,
         },
+        "search": {"as_word": 2, "one_in": 20, "listed_one_in": 50, "listed_unseen": 20},
         "facts": {
             "count_edges": [1, 2, 3, 6, 16, 64, 512],
             "share_edges": [0.02, 0.1, 0.3, 0.55, 0.8, 0.93, 0.99],

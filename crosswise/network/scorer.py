@@ -79,9 +79,11 @@ class TorchScorer:
         """Each character's era logits, [characters, eras]."""
         return self._over_rows(ids, lambda rows, _: self._network.evidence(self._tensor(rows)), len(ERAS))
 
-    def encode(self, ids: NDArray[np.uint32], detect: bool) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+    def encode(
+        self, ids: NDArray[np.uint32], detect: bool
+    ) -> tuple[NDArray[np.uint32], NDArray[np.float32] | None]:
         # A long text's states would not fit in memory, so `scores` computes them again.
-        return ids, self.evidence(ids if detect else ids[:0])
+        return ids, self.evidence(ids) if detect else None
 
     def scores(
         self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], route: NDArray[np.uint32]

@@ -1,12 +1,13 @@
 """What `analyze` returns: tokens and era spans, with offsets in code points."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from crosswise.base.arrays import Offsets
 from crosswise.base.eras import ERAS
 from crosswise.kernel.spans import list_spans
 from crosswise.model.config import ModelConfig
-from crosswise.pipeline.pipeline import Reading
+from crosswise.pipeline.decoding import Reading
 
 
 def _field(record: tuple[Any, ...], key: Any) -> Any:
@@ -39,6 +40,10 @@ class Analysis(NamedTuple):
 
 def era_spans(reading: Reading, config: ModelConfig, line_ends: Offsets) -> list[list[EraSpan]]:
     """Each line's spans, with offsets from the line's start. A given era has confidence 1."""
+    if reading.evidence is None:
+        lengths = [end - before - 1 for before, end in pairwise([-1, *line_ends.tolist()])]
+        era = ERAS[reading.eras[0]] if len(reading.eras) else ""
+        return [[tuple.__new__(EraSpan, (era, 0, length, 1.0))] if length else [] for length in lengths]
     known, fit = config.era_bits, config.calibration
     spans = list_spans(
         reading.eras, reading.kinds, reading.gaps, reading.evidence, line_ends, known, fit.scale, fit.power

@@ -1,11 +1,11 @@
 """Opening a model for use: its tables, and the scorer that suits it."""
 
 import logging
-import threading
 from typing import NamedTuple
 
 from crosswise.base.cache import Arrays, cached_arrays
 from crosswise.base.errors import CrosswiseError, UsageError, require_extra
+from crosswise.base.forking import STARTING
 from crosswise.kernel.scorer import KernelScorer
 from crosswise.model.folder import ModelFolder
 from crosswise.pipeline.pipeline import Scorer
@@ -22,7 +22,6 @@ class Engine(NamedTuple):
 
 
 _opened: dict[tuple[str, str, str], Engine] = {}
-_lock = threading.Lock()
 
 
 def choose_engine(folder: ModelFolder, engine: str, device: str) -> str:
@@ -61,7 +60,7 @@ def _tables(folder: ModelFolder) -> Arrays:
 def open_engine(folder: ModelFolder, engine: str, device: str) -> Engine:
     """Engines never change, so segmenters share the last few that were opened."""
     key = folder.fingerprint, engine, device
-    with _lock:
+    with STARTING:
         if key not in _opened:
             if engine == "kernel":
                 tables = _tables(folder)

@@ -1,20 +1,20 @@
-"""Text to word boundaries: fold, follow the eras, score, decode."""
+"""The stages in order: fold, apply the rules, follow the eras, score, decode."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from crosswise.base.arrays import Array, Codes, Gaps, Kinds, Offsets, Scores
+from crosswise.base.arrays import CUT, JOIN, Array, Codes, Kinds, Offsets, Route, Scores
 from crosswise.base.eras import AUTO, ERAS
 from crosswise.kernel.characters import read_characters
-from crosswise.kernel.spans import change_costs, follow_eras
-from crosswise.kernel.viterbi import viterbi
 from crosswise.model.cells import all_cells, route
 from crosswise.model.config import ModelConfig
+from crosswise.pipeline.decoding import Reading, Scored, decode
+from crosswise.pipeline.eras import EraFinder
 from crosswise.pipeline.rules import apply_rules
 from crosswise.text.codes import to_codes
-
-Route = Codes  # [2, eras]: each era's place in `all_cells`, and the era of that cell's dictionary
+from crosswise.text.kinds import SEPARATOR
 
 
 class Scorer(Protocol):
@@ -23,25 +23,27 @@ class Scorer(Protocol):
     @property
     def transitions(self) -> Scores: ...
 
-    def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores]:
+    def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores | None]:
         """What `scores` needs of the text, and if asked its era logits [characters, eras]."""
 
     def scores(self, encoded: Codes, eras: Array, route: Route) -> Scores:
         """Tag scores [characters, 4], each under the cell that serves the character's era."""
 
+    def scores_by_route(self, encoded: Codes, eras: Array, routes: Sequence[Route]) -> list[Scores]:
+        """The same under several routes, sharing what work it can."""
 
-class Reading(NamedTuple):
-    """A text with what each stage made of it."""
 
-    text: str
-    codes: Codes
-    ids: Codes
-    kinds: Kinds
-    gaps: Gaps
-    evidence: Scores  # empty when the era is given
-    eras: Array
-    scores: Scores
-    bounds: Offsets
+class Fixed(NamedTuple):
+    """Gaps that markup has decided, whatever the rules say. Offset i is the gap before character i."""
+
+    cuts: Offsets
+    joins: Offsets
+
+
+def _route(config: ModelConfig, standard: str | None) -> Route:
+    routed = route(config, standard)
+    cells = [all_cells(config).index(cell) for cell in routed]
+    return np.array([cells, [ERAS.index(cell.era) for cell in routed]], np.uint32)
 
 
 class Pipeline:
@@ -53,33 +55,59 @@ class Pipeline:
         *,
         era: str = AUTO,
         standard: str | None = None,
+        context: bool = True,
     ) -> None:
         """`tables` gives every code point's id and kind."""
-        self.scorer, self.transitions = scorer, scorer.transitions
+        self.config, self.scorer, self.transitions = config, scorer, scorer.transitions
         self._id_of, self._kind_of = tables
         self._era = None if era == AUTO else ERAS.index(era)
-        routed = route(config, standard)
-        cells = [all_cells(config).index(cell) for cell in routed]
-        self.route = np.array([cells, [ERAS.index(cell.era) for cell in routed]], np.uint32)
-        # Whoever asks for a standard probably has text of an era that has it.
-        asked = [e for s in config.standards if s.name == (standard or "").lower() for e in s.eras]
-        self.costs = change_costs(
-            [e in config.eras for e in ERAS],
-            [e in asked for e in ERAS],
-            config.calibration,
-            config.era_prices,
-        )
+        self._finder = EraFinder(config, standard, context=context)
+        self.route = _route(config, standard)
 
-    def read(self, text: str) -> Reading:
+    def _evidence(self, text: str) -> tuple[Scores, Kinds]:
+        ids, kinds, _, _ = read_characters(to_codes(text), self._id_of, self._kind_of)
+        _, evidence = self.scorer.encode(ids, True)
+        assert evidence is not None
+        return evidence, kinds
+
+    def _encode(
+        self, text: str, history: str | None, fixed: Fixed | None
+    ) -> tuple[Codes, tuple[Any, ...], Array]:
+        """The encoded text, the fields of `Scored` before `eras`, and the eras."""
         codes = to_codes(text)
         ids, kinds, gaps, needs_rules = read_characters(codes, self._id_of, self._kind_of)
         if needs_rules:
             apply_rules(codes, kinds, gaps, needs_rules)
+        if fixed is not None:
+            gaps[fixed.joins], gaps[fixed.cuts], gaps[[0, -1]] = JOIN, CUT, CUT
         encoded, evidence = self.scorer.encode(ids, self._era is None)
-        if self._era is None:
-            eras = follow_eras(evidence, kinds, gaps, self.costs)
-        else:
+        finder = self._finder
+        if evidence is None:
             eras = np.full(len(codes), self._era, np.uint8)
+        elif finder.has_context and history is not None:
+            earlier = self._evidence(history if history.endswith(("\n", SEPARATOR)) else history + "\n")
+            eras = finder.follow(evidence, kinds, gaps, finder.leanings_after(earlier, evidence, kinds))
+        elif finder.has_context and "\n" in text:
+            eras = finder.follow(evidence, kinds, gaps, finder.leanings(evidence, kinds, codes))
+        else:
+            eras = finder.follow(evidence, kinds, gaps)
+        return encoded, (text, codes, ids, kinds, gaps, evidence), eras
+
+    def score(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Scored:
+        """Everything but the cut.
+
+        With a `history`, even an empty one, `text` continues that document. Without one, each text of a
+        batch is a document of its own.
+        """
+        encoded, stages, eras = self._encode(text, history, fixed)
         scores = self.scorer.scores(encoded, eras, self.route)
-        bounds = viterbi(scores, self.transitions, gaps)
-        return tuple.__new__(Reading, (text, codes, ids, kinds, gaps, evidence, eras, scores, bounds))
+        return tuple.__new__(Scored, (*stages, eras, scores, self.transitions))
+
+    def read(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Reading:
+        return decode(self.score(text, history, fixed))
+
+    def read_standards(self, text: str, standards: Sequence[str]) -> list[Reading]:
+        """A reading in each standard, from one pass of the encoder. All have the same eras."""
+        encoded, stages, eras = self._encode(text, None, None)
+        each = self.scorer.scores_by_route(encoded, eras, [_route(self.config, name) for name in standards])
+        return [decode(Scored._make((*stages, eras, scores, self.transitions))) for scores in each]

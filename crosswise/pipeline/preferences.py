@@ -1,114 +1,23 @@
-"""A user's words, as constraints on the gaps: preferred, forced and forbidden."""
+"""A user's words, indexed for matching, and what they do to a reading."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
-from crosswise.base.bmes import B, E, M, S
-from crosswise.kernel.jit import compiled, helper
-from crosswise.kernel.trie import LENGTH, START, VALUE, build_trie, walk
+from crosswise.base.arrays import Codes, Offsets
+from crosswise.kernel.trie import walk
 from crosswise.kernel.viterbi import viterbi
-from crosswise.pipeline.pipeline import Reading
-from crosswise.text.codes import CODE_POINTS, to_codes
-
-PREFERRED, FORCED, FORBIDDEN = 1, 2, 3
-# How firmly the model must join two characters to overrule a preferred word. A long entry is
-# unlikely to match by chance, so each character past two doubles what it takes to cut across it.
-_SURE_OF_LONGER_WORD, _SURE = 2.0, 6.0
+from crosswise.kernel.wishes import FORBIDDEN, claim, forbid
+from crosswise.pipeline.decoding import Reading
+from crosswise.tables.trie import VALUE, build_trie
+from crosswise.text.codes import CODE_POINTS, from_codes, to_codes
 
 
 class Wish(NamedTuple):
     kind: int
     cuts: int = 0  # for a forbidden word: bit i asks for a cut before its character i
-
-
-@helper
-def _hold(scores: Scores, gap: int) -> float:
-    """How much the model prefers joining at a gap to cutting there."""
-    before, after = scores[gap - 1], scores[gap]
-    joined = max(before[B], before[M]) + max(after[M], after[E])
-    return joined - max(before[E], before[S]) - max(after[B], after[S])
-
-
-@helper
-def _boundaries(bounds: Offsets) -> Array:
-    """For each gap, how many words end at or before it."""
-    words = np.empty(bounds[-1] + 1, np.int32)
-    for word in range(len(bounds) - 1):
-        for i in range(bounds[word], bounds[word + 1]):
-            words[i] = word
-    words[-1] = len(bounds) - 1
-    return words
-
-
-@helper
-def _overruled(start: Index, end: int, bounds: Offsets, word_at: Array, scores: Scores) -> bool:
-    """Whether a preferred word would break up a longer word, or cut across a sure one."""
-    inside = word_at[start] == word_at[end - 1]
-    limit = _SURE_OF_LONGER_WORD if inside else _SURE * 2.0 ** min(end - start - 2, 10)
-    cuts_left, cuts_right = bounds[word_at[start]] != start, bounds[word_at[end]] != end
-    return (cuts_left and _hold(scores, start) > limit) or (cuts_right and _hold(scores, end) > limit)
-
-
-@compiled
-def _claim(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
-    """Fix the gaps of the words that win: forced before preferred, longest first, then leftmost.
-
-    Among preferred words of one length, those that the model already makes go first. Returns
-    whether any cut must change.
-    """
-    word_at, changed = _boundaries(bounds), False
-    taken = np.zeros(len(gaps), np.bool_)
-    for kind in (FORCED, PREFERRED):
-        last = len(found)
-        while last:
-            first = last - 1
-            while first and found[first - 1, LENGTH] == found[last - 1, LENGTH]:
-                first -= 1
-            for only_agreeing in range(int(kind == PREFERRED), -1, -1):
-                for match in range(first, last):
-                    start = np.int64(found[match, START])
-                    end = start + found[match, LENGTH]
-                    if found[match, VALUE] != kind or taken[start] or taken[end - 1]:
-                        continue
-                    agrees = bounds[word_at[start]] == start and bounds[word_at[start] + 1] == end
-                    free = gaps[start] != JOIN and gaps[end] != JOIN and (agrees or not only_agreeing)
-                    for i in range(start, end):
-                        free &= not taken[i]
-                    if free and (kind == FORCED or not _overruled(start, end, bounds, word_at, scores)):
-                        for i in range(start, end):
-                            taken[i], gaps[i] = True, JOIN
-                        gaps[start] = gaps[end] = CUT
-                        changed |= not agrees
-            last = first
-    return changed
-
-
-@compiled
-def _forbid(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
-    """Cut each forbidden word that was made, where asked or else where it holds least."""
-    word_at, changed = _boundaries(bounds), False
-    for match in range(len(found)):
-        start = np.int64(found[match, START])
-        end, asked = start + found[match, LENGTH], found[match, VALUE] >> 2
-        if bounds[word_at[start]] != start or bounds[word_at[start] + 1] != end:
-            continue
-        weakest, cut_as_asked = 0, False
-        for gap in range(start + 1, end):
-            if gaps[gap] == JOIN:
-                continue
-            if asked >> min(gap - start, 32) & 1:
-                gaps[gap], cut_as_asked = CUT, True
-            if not weakest or _hold(scores, gap) < _hold(scores, weakest):
-                weakest = gap
-        if weakest:
-            gaps[start] = gaps[end] = CUT
-            if not cut_as_asked:
-                gaps[weakest] = CUT
-            changed = True
-    return changed
+    tag: str | None = None
 
 
 class Preferences:
@@ -120,23 +29,36 @@ class Preferences:
         symbol_of = np.cumsum(used := np.bincount(codes, minlength=CODE_POINTS) > 0) * used
         self._symbol_of = symbol_of.astype(np.uint32)[script_of]
         lengths = np.fromiter(map(len, wishes), np.int64)
-        kinds, cuts = (np.array(column, np.uint32) for column in zip(*wishes.values(), strict=True))
+        kinds, cuts = np.array([wish[:2] for wish in wishes.values()], np.uint32).T
         self._nodes, self._levels, last = build_trie(symbol_of[codes], lengths, int(used.sum()) + 1)
         self._nodes[last, VALUE] = kinds | cuts << 2
         self._forbids = bool((kinds == FORBIDDEN).any())
+        self._script_of, folded, ends = script_of, from_codes(codes), np.cumsum(lengths).tolist()
+        self._tags = {
+            folded[end - len(word) : end]: wish.tag
+            for (word, wish), end in zip(wishes.items(), ends, strict=True)
+            if wish.tag
+        }
+
+    def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> dict[int, str]:
+        if not self._tags:
+            return {}
+        folded = from_codes(self._script_of.take(reading.codes))
+        words = (folded[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+        return {token: tag for token, tag in enumerate(map(self._tags.get, words)) if tag}
 
     def find(self, reading: Reading) -> Codes:
         return walk(self._nodes, self._levels, self._symbol_of.take(reading.codes))
 
-    def apply(self, reading: Reading, transitions: Scores) -> Reading:
+    def apply(self, reading: Reading) -> Reading:
         found = self.find(reading)
         if not len(found):
             return reading
         bounds, scores, gaps = reading.bounds, reading.scores, reading.gaps.copy()
-        if _claim(found, bounds, scores, gaps):
-            bounds = viterbi(scores, transitions, gaps)
+        if claim(found, bounds, scores, gaps):
+            bounds = viterbi(scores, reading.transitions, gaps)
         if self._forbids:
             forbidden = found[found[:, VALUE] >= FORBIDDEN]
-            while _forbid(forbidden, bounds, scores, gaps):
-                bounds = viterbi(scores, transitions, gaps)
-        return reading._replace(bounds=bounds)
+            while forbid(forbidden, bounds, scores, gaps):
+                bounds = viterbi(scores, reading.transitions, gaps)
+        return reading._replace(bounds=bounds, constraints=gaps)

@@ -7,10 +7,11 @@ import numpy as np
 from crosswise.base.arrays import Array, Codes
 from crosswise.base.eras import ERAS
 from crosswise.dictionary.facts import Evidence, profiles
-from crosswise.kernel.trie import VALUE, build_trie
 from crosswise.model.cells import all_cells
+from crosswise.model.config import SearchRules
 from crosswise.model.model import Model, cell_evidence
 from crosswise.model.vocabulary import PAIR_SHIFT
+from crosswise.tables.trie import VALUE, build_trie
 from crosswise.text.codes import to_codes
 
 # An entry starts with its class in each era's dictionary, or 0. Then come its word's embedding,
@@ -28,10 +29,11 @@ class Classes(NamedTuple):
     row: Array  # [cells, classes]: the class's row of `bands`, or -1
 
 
-def _trusted(evidence: Evidence) -> Array:
+def _trusted(evidence: Evidence, rules: SearchRules) -> Array:
     as_word, seen = evidence.as_word, evidence.seen
-    attested = (as_word[0] >= 2) & (20 * as_word[0] >= seen[0])
-    listed = evidence.listed[evidence.own_lexicon].any(axis=0) & (50 * as_word[0] + 20 >= seen[0])
+    attested = (as_word[0] >= rules.as_word) & (rules.one_in * as_word[0] >= seen[0])
+    listed = evidence.listed[evidence.own_lexicon].any(axis=0)
+    listed &= rules.listed_one_in * as_word[0] + rules.listed_unseen >= seen[0]
     return np.asarray(attested | listed | (as_word[2] > 0))
 
 
@@ -53,7 +55,9 @@ def word_classes(model: Model) -> Classes:
         length = np.minimum(model.dictionaries[era].lengths, 5)
         evidence = {cell: cell_evidence(model, cell) for cell in cells if cell.era == era}
         found = {cell: profiles(counts, era, model.config.facts) for cell, counts in evidence.items()}
-        good = np.any([length < 0, *map(_trusted, evidence.values())], axis=0)
+        good = np.any(
+            [length < 0, *(_trusted(own, model.config.search) for own in evidence.values())], axis=0
+        )
         weight = np.sum([length * 0, *(counts.seen[0] for counts in evidence.values())], axis=0)
         member, group = _group([length, good, *(profile for _, profile in found.values())], weight)
         for cell, (cell_bands, profile) in found.items():

@@ -6,16 +6,17 @@ from crosswise.base.arrays import Array
 from crosswise.base.cache import Arrays
 from crosswise.base.eras import ERAS
 from crosswise.dictionary.facts import BANDS, PLACE_OF, PLACES
-from crosswise.kernel.characters import kind_table
-from crosswise.kernel.trie import VALUE
 from crosswise.model.cells import all_cells
 from crosswise.model.config import Architecture
 from crosswise.model.model import Model
 from crosswise.tables.entries import PAIR_ERAS, PAIR_ROW, Classes, build_entries, word_classes
-from crosswise.text.codes import to_codes
+from crosswise.tables.trie import VALUE
+from crosswise.text.codes import CODE_POINTS, to_codes
+from crosswise.text.kinds import kind_table
 
 CHARACTER_TAPS, PAIR_TAPS = 5, 2
 ERA_UNIT = 1 / 64
+_CASED = 0x20000  # no letter from here on has a case
 TEXT_TABLES = ("id_of", "kind_of", "script_of", "nodes", "levels", "entries", "trusted")
 NETWORK_TABLES = (
     "character_eras",
@@ -156,16 +157,24 @@ def _network_tables(model: Model, found: Classes, nodes: Array, entries: Array) 
     }
 
 
+def _script_table(model: Model) -> Array:
+    """Each code point as a user's words are matched: one script, glyph form, letter case and space."""
+    table = np.arange(CODE_POINTS, dtype=np.uint32)
+    capitals = [c for c in map(chr, range(_CASED)) if c.lower() != c]
+    table[to_codes("".join(capitals))] = to_codes("".join(c.lower()[0] for c in capitals))
+    table[ord("ς")] = ord("σ")
+    table[to_codes("\xa0\u2009\u202f\u3000")] = ord(" ")
+    return table[model.folding.script_table]
+
+
 def derive_tables(model: Model, *, network: bool) -> Arrays:
     """The text tables, which serve any model, and if asked the kernel's form of the network."""
-    script_of = model.folding.script_table.copy()
-    script_of[to_codes("\xa0\u2009\u202f\u3000")] = ord(" ")  # they look alike in a user's words
     classes = word_classes(model)
     nodes, levels, entries = build_entries(model, classes)
     return (_network_tables(model, classes, nodes, entries) if network else {}) | {
         "id_of": model.vocabulary.character_ids,
         "kind_of": kind_table(),
-        "script_of": script_of,
+        "script_of": _script_table(model),
         "nodes": nodes,
         "levels": levels,
         "entries": entries,

@@ -6,8 +6,8 @@ import numpy as np
 
 from crosswise.base.arrays import CUT, JOIN, Codes, Flags, Kinds
 from crosswise.corpus.sentence import Run
-from crosswise.kernel.characters import PAUSE, kind_table
 from crosswise.text.codes import to_codes
+from crosswise.text.kinds import PAUSE, kind_table
 
 NEWLINE = ord("\n")
 

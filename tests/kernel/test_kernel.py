@@ -16,8 +16,9 @@ from crosswise import Segmenter
 from crosswise.base.arrays import CUT, FREE, JOIN
 from crosswise.base.bmes import IMPOSSIBLE, LEGAL, B, E, M, S
 from crosswise.dictionary.automaton import Automaton
-from crosswise.kernel.trie import VALUE, build_trie, walk
+from crosswise.kernel.trie import walk
 from crosswise.kernel.viterbi import viterbi
+from crosswise.tables.trie import VALUE, build_trie
 from crosswise.text.codes import to_codes
 
 SENTENCES = (Path(__file__).parents[1] / "data/sentences.tsv").read_text("utf-8").splitlines()

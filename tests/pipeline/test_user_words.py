@@ -18,13 +18,17 @@ def with_words(entries, force=False):
     ("line", "entry"),
     [
         ("云手", Entry("云手")),
-        ("云手 300 nz", Entry("云手", 300)),
-        ("云手 nz 300", Entry("云手", 300)),
-        ("云手\tnz", Entry("云手")),
+        ("云手 300 nz", Entry("云手", 300, "nz")),
+        ("云手 nz 300", Entry("云手", 300, "nz")),
+        ("云手\tnz", Entry("云手", None, "nz")),
+        ("星河乐队 100 ORG", Entry("星河乐队", 100, "ORG")),
+        ("Blue Harbor 9 Ng", Entry("Blue Harbor", 9, "Ng")),
+        ("维生素 C", Entry("维生素 C")),
+        ("维生素 C 30", Entry("维生素 C", 30)),
         ("  云手\u30000  ", Entry("云手", 0)),
         ("Blue Harbor乐队 500", Entry("Blue Harbor乐队", 500)),
         ("iPhone 15\t", Entry("iPhone 15")),
-        ("iPhone 15\t9\tn", Entry("iPhone 15", 9)),
+        ("iPhone 15\t9\tn", Entry("iPhone 15", 9, "n")),
     ],
 )
 def test_line_forms(line, entry):
