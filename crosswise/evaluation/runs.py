@@ -46,7 +46,7 @@ def _standard_for(folder: ModelFolder, corpus: Corpus, era: str) -> str | None:
     )
 
 
-def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: str) -> tuple[Sentences, list[str]]:
+def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: Any) -> tuple[Sentences, list[str]]:
     """Each sentence's words, and the era of most of its characters."""
     import numpy as np
 

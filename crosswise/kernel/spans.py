@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from crosswise.base.arrays import JOIN, Array, Gaps, Kinds, Offsets, Scores
+from crosswise.base.arrays import JOIN, Array, Gaps, Index, Kinds, Offsets, Scores
 from crosswise.kernel.jit import compiled, helper, pinned
 from crosswise.kernel.vectors import FOUR, larger, load, relu, store
 from crosswise.text.kinds import (
@@ -65,7 +65,7 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
 
 
 @helper
-def _reach(changes: Scores, leanings: Scores, line: int, pause: int, before: int, score: float) -> Array:
+def _reach(changes: Scores, leanings: Scores, line: Index, pause: int, before: int, score: float) -> Array:
     """The score on entering each era, from the era `before` with its `score`."""
     row, rows = 4 * pause + before, 4 * changes.shape[1]
     against = relu(load(leanings, line, FOUR) + -leanings[line, before])
