@@ -1,9 +1,11 @@
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 
+import msgspec
 import pytest
 import toy
 from hypothesis import settings
@@ -49,6 +51,19 @@ def segmenter():
     import crosswise
 
     return crosswise.Segmenter()
+
+
+@pytest.fixture(scope="session")
+def leaning_model(tmp_path_factory):
+    """The bundled weights, with the prices of a new model."""
+    from crosswise.base.paths import BUNDLED_MODEL
+    from crosswise.model.config import EraPrices
+    from crosswise.model.folder import ModelFolder
+
+    folder = shutil.copytree(BUNDLED_MODEL, tmp_path_factory.mktemp("leaning") / "model")
+    config = msgspec.to_builtins(ModelFolder().config) | {"era_prices": msgspec.to_builtins(EraPrices())}
+    (folder / "config.json").write_text(json.dumps(config))
+    return ModelFolder(folder)
 
 
 @pytest.fixture(scope="session")

@@ -14,11 +14,13 @@ from typer import Argument, Option
 from crosswise.commands.options import Device, Engine, Model, Quiet, utf8
 
 if TYPE_CHECKING:
+    from crosswise.files.inputs import Document
     from crosswise.files.job import Job
     from crosswise.formats.readers import InputOptions
     from crosswise.segmenter import Segmenter
 
 _INPUTS = "Files or folders; none or - is standard input."
+_FORM = "text, jsonl, json, csv, tsv, xml or kanripo. By default the suffix decides."
 _OVERWRITE = "In a folder, also replace files that crosswise did not write, or that were edited since."
 
 
@@ -29,16 +31,23 @@ class Inputs:
     names: Annotated[list[str] | None, Argument(metavar="[INPUT]...", help=_INPUTS, show_default=False)] = (
         None
     )
-    field: Annotated[str | None, Option(callback=utf8, help="The field or column that holds the text.")] = (
-        None
-    )
+    form: Annotated[str | None, Option("--input", metavar="FORM", help=_FORM)] = None
+    field: Annotated[str | None, Option(callback=utf8, help="The field or column with the text.")] = None
+    unwrap: Annotated[bool, Option("--unwrap", help="Join hard-wrapped lines into paragraphs.")] = False
     encoding: Annotated[str | None, Option(help="The input's, if it cannot be detected.")] = None
     errors: Annotated[str, Option(metavar="strict|replace", help="What to do with invalid bytes.")] = "strict"
 
     def options(self) -> "InputOptions":
         from crosswise.formats.readers import InputOptions
 
-        return InputOptions(field=self.field, encoding=self.encoding, errors=self.errors)
+        return InputOptions(
+            self.form and self.form.lower(), self.field, self.unwrap, self.encoding, self.errors
+        )
+
+    def documents(self) -> "list[Document]":
+        from crosswise.files.inputs import list_documents
+
+        return list_documents(self.names or (), self.options())
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,7 @@ class Cutting:
         list[Path] | None, Option("-u", "--user-dict", help="Words to prefer. Repeatable.")
     ] = None
     force_dict: Annotated[list[Path] | None, Option(help="Words that always win. Repeatable.")] = None
+    no_context: Annotated[bool, Option("--no-context", help="Judge each line's era by itself.")] = False
     model: Model = None
     device: Device = "cpu"
     engine: Engine = "auto"
@@ -68,6 +78,7 @@ class Cutting:
             self.standard,
             self.user_dict,
             force_dict=self.force_dict,
+            context=not self.no_context,
             engine=self.engine,
             device=self.device,
         )

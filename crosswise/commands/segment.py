@@ -16,7 +16,9 @@ def segment(
     cutting: Cutting,
     inputs: Inputs,
     outputs: Outputs,
-    format: Annotated[str, Option(metavar="text|jsonl|conllu|html", help="The output's format.")] = "text",
+    format: Annotated[
+        str, Option(metavar="text|jsonl|conllu|html|tei", help="The output's format.")
+    ] = "text",
     delimiter: Annotated[
         str, Option("-d", "--delimiter", callback=utf8, help="Between words.", show_default="space")
     ] = " ",

@@ -5,68 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 from crosswise.base.atomic import file_digest, remove_abandoned, whole_file
 from crosswise.base.errors import CrosswiseError, describe
 from crosswise.base.locks import writing_in
 from crosswise.files import journal
-from crosswise.files.inputs import read_inputs
+from crosswise.files.inputs import Document
 from crosswise.files.job import Job
 from crosswise.files.stream import write_stream
-from crosswise.text.reading import DECOMPRESSORS, text_files
+from crosswise.files.tasks import Task
+from crosswise.formats.pieces import Source
 
 _LARGE, _SMALL = 1 << 20, 1 << 15  # bytes
 _COMPACTING = 5  # seconds that another run may take over the journal
 
 
-class Task(NamedTuple):
-    source: Path
-    folder: Path
-    relative: Path  # the output's path below the folder
-    earlier: list[journal.Done]
-    overwrite: bool
-
-    @property
-    def target(self) -> Path:
-        return self.folder / self.relative
-
-
 Outcome = journal.Done | str  # a message if the file failed
 Runner = Callable[[Job, Sequence[Task]], Iterator[Outcome]]
-
-
-def plan(inputs: Sequence[Path], folder: Path, job: Job, *, overwrite: bool = False) -> list[Task]:
-    """A task for each file. With several inputs, each folder keeps its own name."""
-    folder, tasks = folder.resolve(), dict[Path, Task]()
-    finished = journal.read_journal(folder)
-    for given in inputs:
-        given.stat()
-        root = Path(os.path.abspath(given) if given.name in ("", "..") else given).absolute()
-        inside = None
-        if root.is_dir() and folder.is_relative_to(root.resolve()):
-            inside = root / folder.relative_to(root.resolve())
-        for source in text_files(root):
-            if (
-                inside
-                and source.is_relative_to(inside)
-                and journal.name_digest(source.relative_to(inside)) in finished
-            ):
-                continue  # an earlier run's output, in a folder inside the input
-            relative = source.relative_to(root if source != root and len(inputs) == 1 else root.parent)
-            if relative.suffix.lower() in DECOMPRESSORS:
-                relative = relative.with_suffix("")
-            if job.suffix:
-                relative = relative.with_suffix(job.suffix)
-            task = Task(source, folder, relative, finished.get(journal.name_digest(relative), []), overwrite)
-            if (other := tasks.setdefault(relative, task)).source != source:
-                raise CrosswiseError(
-                    f"{other.source} and {source} would both be written to {task.target}; rename one"
-                )
-    if not tasks:
-        raise CrosswiseError(f"{inputs[0]}: there are no files here; check the path")
-    return list(tasks.values())
 
 
 def _vouching(task: Task) -> list[journal.Done]:
@@ -85,22 +40,22 @@ def _vouching(task: Task) -> list[journal.Done]:
     return matching
 
 
-def run_task(job: Job, fingerprint: str, task: Task, workers: int = 1) -> Outcome:
+def run_task(job: Job, task: Task, workers: int = 1) -> Outcome:
     """The per-file job, on this machine or a cluster's. If it fails, the target stays as it was."""
     try:
         if task.source.exists() and not task.source.is_file():
             raise CrosswiseError(f"{task.source}: not a regular file; pipe it in instead")
         source = file_digest(task.source)
         for earlier in _vouching(task):
-            if (earlier.job, earlier.source) == (fingerprint, source):
+            if (earlier.job, earlier.source) == (task.fingerprint, source):
                 return earlier
         task.target.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(task.target) as unfinished:
             with unfinished.open("wb") as file:
-                pieces = read_inputs([task.source], job.input, added=job.added)
+                pieces = Document(task.source, Source(str(task.source)), task.options).pieces(job.added)
                 write_stream(job, pieces, file.write, workers)
             done = journal.Done(
-                journal.name_digest(task.relative), fingerprint, source, file_digest(unfinished)
+                journal.name_digest(task.relative), task.fingerprint, source, file_digest(unfinished)
             )
             _vouching(task)  # again, since a large file takes long enough for someone to save an edit
             journal.append(task.folder, [done])  # first, so that no finished output goes unrecorded
@@ -111,7 +66,7 @@ def run_task(job: Job, fingerprint: str, task: Task, workers: int = 1) -> Outcom
 
 def run_here(job: Job, tasks: Sequence[Task], *, workers: int) -> Iterator[Outcome]:
     """Large files use every core in turn. Tiny ones are mostly Python's work, which threads slow."""
-    run, middling = partial(run_task, job, job.fingerprint()), []
+    run, middling = partial(run_task, job), []
     job.prepare()
     for task in tasks:
         size = task.source.stat().st_size if task.source.exists() else 0

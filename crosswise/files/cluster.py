@@ -10,8 +10,9 @@ from distributed import Client, Future
 
 from crosswise.base.errors import CrosswiseError, describe
 from crosswise.base.streams import report
-from crosswise.files.batch import Outcome, Task, run_task
+from crosswise.files.batch import Outcome, run_task
 from crosswise.files.job import Job
+from crosswise.files.tasks import Task
 
 _POLL = 2  # seconds
 
@@ -52,8 +53,8 @@ def run_on_cluster(job: Job, tasks: Sequence[Task], *, address: str, wait: float
         ) from None
     with client:
         # A task rather than scattered data, so that it survives the loss of any worker.
-        shared, fingerprint = client.submit(copy, job, pure=False), job.fingerprint()
-        futures = {client.submit(run_task, shared, fingerprint, task, pure=False): task for task in tasks}
+        shared = client.submit(copy, job, pure=False)
+        futures = {client.submit(run_task, shared, task, pure=False): task for task in tasks}
         finished: SimpleQueue[Future] = SimpleQueue()
         for future in futures:
             future.add_done_callback(finished.put)

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from crosswise import __version__
@@ -32,6 +32,10 @@ class Job(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Load now what every thread will need."""
 
-    def fingerprint(self) -> str:
-        described = __version__, SOURCE_DIGEST, type(self).__name__, self.input, self.settings()
+    def link(self, pieces: Iterable[Piece]) -> Iterable[Piece]:
+        """See the pieces in order, before they are rendered in any order."""
+        return pieces
+
+    def fingerprint(self, input: InputOptions) -> str:
+        described = __version__, SOURCE_DIGEST, type(self).__name__, input, self.settings()
         return hashlib.sha256(ascii(described).encode()).hexdigest()[:16]

@@ -1,17 +1,18 @@
 """Running a job: into one output, or into a folder that mirrors the inputs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from crosswise.base.errors import CrosswiseError, FailedInputs, UsageError, require_extra
+from crosswise.base.errors import CrosswiseError, FailedInputs, UsageError, describe, require_extra
 from crosswise.base.streams import descriptor_named
-from crosswise.files.inputs import STANDARD_STREAM, list_inputs, read_inputs
+from crosswise.files.inputs import STANDARD_STREAM, Document, list_documents
 from crosswise.files.job import Job
 from crosswise.files.outputs import open_output, refuse_overwriting
 from crosswise.files.stream import write_stream
+from crosswise.formats.pieces import Piece
 
 
 class Destination(NamedTuple):
@@ -29,15 +30,29 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _pieces(job: Job, documents: Sequence[Document], failures: list[str] | None) -> Iterator[Piece]:
+    """With `failures`, a bad input is noted there and the rest are read."""
+    for document in documents:
+        try:
+            yield from document.pieces(job.added)
+        except (CrosswiseError, OSError) as error:
+            if failures is None:
+                raise
+            failures.append(describe(error))
+
+
 def _to_one_output(
     job: Job, inputs: Sequence[str], output: Path | None, protected: list[Path], workers: int
 ) -> list[str]:
-    files = list_inputs(inputs)
-    refuse_overwriting([*files, *protected], [output or 1])
+    documents = list_documents(inputs, job.input)
+    refuse_overwriting([*(document.file for document in documents), *protected], [output or 1])
+    for document in documents if len(documents) > 1 else ():
+        if job.single or (job.input.field is not None and document.form in ("json", "csv", "tsv")):
+            name = document.source.name
+            raise UsageError(f"{name}: its output cannot share a file; give a folder as -o, ending in /")
     failures: list[str] = []
     # A stream can go on past a bad file. A named output is whole or absent.
-    noted = failures if output is None and len(files) > 1 else None
-    pieces = read_inputs(files, job.input, added=job.added, failures=noted)
+    pieces = _pieces(job, documents, failures if output is None and len(documents) > 1 else None)
     with open_output(output) as file:
         write_stream(job, pieces, lambda data: (file.write(data), file.flush()), workers)
     return failures
@@ -65,7 +80,8 @@ def _run(job: Job, inputs: Sequence[str], to: Destination) -> list[str]:
             raise UsageError("--cluster works file by file; give a folder as -o, ending in /")
         return _to_one_output(job, inputs, target, protected, workers)
 
-    from crosswise.files.batch import Runner, plan, run_batch, run_here
+    from crosswise.files.batch import Runner, run_batch, run_here
+    from crosswise.files.tasks import plan
 
     if STANDARD_STREAM in inputs:
         raise UsageError("standard input has no name to keep in a folder; give a file as -o")

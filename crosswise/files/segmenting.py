@@ -1,15 +1,15 @@
 """The job of `crosswise segment`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
 from crosswise.base.errors import UsageError, check_choice
 from crosswise.files.job import Job
+from crosswise.formats.cutting import Cutter
 from crosswise.formats.pieces import Piece, Records
 from crosswise.formats.readers import InputOptions
-from crosswise.formats.words import cut_passage
 from crosswise.formats.writers import choose_writer, records
 from crosswise.pipeline.modes import MODES
 from crosswise.segmenter import Segmenter
@@ -28,13 +28,18 @@ class Segmenting(Job):
         dictionaries: Sequence[Path] = (),
     ) -> None:
         check_choice("--mode", mode, MODES)
-        self.segmenter, self.input, self.mode = segmenter, input, mode
+        self.segmenter, self.input, self.cutter = segmenter, input, Cutter(segmenter, mode)
         self.options = format, mode, delimiter, colour
         self.writer = writer = choose_writer(format, delimiter=delimiter, colour=colour)
         if not writer.overlaps and (mode != "default" or input.field is not None):
             option = "--field" if mode == "default" else f"--mode {mode}"
             raise UsageError(f"{format} cannot hold the output of {option}; use --format jsonl")
-        self.head, self.foot, self.suffix = writer.head, writer.foot, writer.suffix
+        self.head, self.foot, self.suffix, self.single = (
+            writer.head,
+            writer.foot,
+            writer.suffix,
+            writer.single,
+        )
         self.added = [records.WORDS_FIELD]
         self.protected = [*dictionaries, *segmenter.model.files.values()]
         self.threaded = segmenter.engine != "torch"  # torch has threads of its own
@@ -42,12 +47,16 @@ class Segmenting(Job):
     def prepare(self) -> None:
         self.segmenter.initialize()
 
+    def link(self, pieces: Iterable[Piece]) -> Iterable[Piece]:
+        return self.cutter.link(pieces)
+
     def render(self, piece: Piece) -> bytes:
+        words = self.cutter.cut(piece)
         if isinstance(piece, Records):
-            return records.write(piece, self.segmenter.cut_batch(piece.texts, self.mode))
-        return self.writer.write(cut_passage(self.segmenter, piece, self.mode))
+            return records.write(piece, {records.WORDS_FIELD: words.lists()})
+        return self.writer.write(words)
 
     def settings(self) -> object:
         own = self.segmenter
-        model = own.model.fingerprint, own.engine, own.device, own.era, own.standard
+        model = own.model.fingerprint, own.engine, own.device, own.era, own.standard, own.context
         return self.options, model, msgspec.json.encode(own.wishes)

@@ -22,7 +22,7 @@ def write_stream(
 
     write(job.head)
     with ThreadPoolExecutor(workers) as pool:
-        for piece in pieces:
+        for piece in job.link(pieces):
             while pending and (pending[0].done() or len(pending) >= 4 * workers):
                 pending.popleft().result()
             # Small pieces are not worth a thread, and huge lines would add up in memory.

@@ -8,6 +8,8 @@ SAMPLE_BYTES = 1 << 18
 REPLACEMENT = "\ufffd"
 BIG5 = "big5hkscs"
 _CLEAR = 0.02  # chardet's confidence in the wrong one of GB18030 and Big5 is about 0.01
+_ENOUGH = 64  # bytes of Chinese; on fewer, chardet is unsure even of the right encoding
+_BIG5_EURO = b"\xa3\xe1"  # which its Big5 lacks, leaving only the wrong one
 # Marks that Python's Big5-HKSCS reads otherwise than Windows and browsers do.
 _BIG5_MARKS = tuple(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡", strict=True))
 
@@ -32,6 +34,11 @@ def is_utf8(sample: bytes) -> bool:
     return 2 * replaced <= intact
 
 
+def _least_confidence(sample: bytes) -> float:
+    wide = len(sample) - len(sample.decode("ascii", "ignore"))
+    return _CLEAR * wide / _ENOUGH if 0 < wide < _ENOUGH and _BIG5_EURO not in sample else _CLEAR
+
+
 def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
     import chardet
 
@@ -42,7 +49,7 @@ def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
         no_match_encoding=None,
         compat_names=False,
     )
-    if found["confidence"] >= _CLEAR:
+    if found["confidence"] >= _least_confidence(sample):
         if found["encoding"] is None:
             raise CrosswiseError(f"{name}: this is a binary file, not text; {remedy}")
         return found["encoding"]

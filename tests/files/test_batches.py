@@ -21,6 +21,15 @@ def fill(folder, files, lines=8):
         path.write_text("\n".join(toy.lines(8, number) * (lines // 8)) + "\n", "utf-8")
 
 
+def write_mixed(folder):
+    folder.mkdir(exist_ok=True)
+    files = dict.fromkeys(["a.txt", "vol.1", "vol.2"], "我爱北京\n")
+    files |= {"a.xml": "<p>我爱北京</p>", "b.csv": "正文\n我爱北京\n", "c.json": '[{"正文": "我爱北京"}]'}
+    files |= {"d.txt": "# -*- mode: mandoku-view; -*-\n<pb:1a>¶\n我爱北京¶\n"}
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8")
+
+
 def outputs(folder, read=lambda path: path.read_bytes()):
     return {
         str(p.relative_to(folder)): read(p) for p in folder.rglob("*") if p.is_file() and p.name[0] != "."
@@ -53,7 +62,7 @@ def test_a_bad_file_does_not_stop_the_rest(cli, tmp_path):
 def test_a_killed_batch_resumes(cli, tmp_path):
     fill(tmp_path / "in", 60, 2000)
     with subprocess.Popen([*COMMAND, "in", "-o", "out", "--format", "conllu"], cwd=tmp_path) as process:
-        wait_for(lambda: any((tmp_path / "out").rglob("*.txt")))
+        wait_for(lambda: any((tmp_path / "out").rglob("*.conllu")))
         process.kill()
     finished = outputs(tmp_path / "out", lambda path: path.stat().st_ino)
     assert 0 < len(finished) < 60
@@ -123,6 +132,16 @@ def test_two_runs_share_a_folder(cli, tmp_path):
     cli("segment", "short", "-o", "out", "-d", "/")  # its entry in the journal survived the other run
 
 
+def test_a_mixed_folder_gets_each_formats_suffix(cli, tmp_path):
+    write_mixed(tmp_path / "in")
+    cli("segment", "in", "-o", "out", "--field", "正文", "--format", "jsonl")
+    written = outputs(tmp_path / "out", lambda path: path.read_text("utf-8"))
+    expected = {"a.txt.jsonl", "a.xml.jsonl", "b.csv", "c.json", "d.jsonl", "vol.1.jsonl", "vol.2.jsonl"}
+    assert written.keys() == expected
+    assert written["b.csv"] == "\ufeff正文,words\n我爱北京,我 爱 北京\n"
+    assert json.loads(written["d.jsonl"])["tokens"][0]["place"] == "1a"
+
+
 def test_an_output_inside_the_input_is_not_read_again(cli, tmp_path):
     fill(tmp_path / "in", 2)
     for _ in range(2):
@@ -179,11 +198,14 @@ def test_a_cluster_survives_a_killed_worker(cli, tmp_path, cluster):
     (tmp_path / "words.txt").write_text("我们开发", "utf-8")
     options = ["in", "--format", "conllu", "--force-dict", "words.txt"]
     with subprocess.Popen([*COMMAND, *options, "-o", "out", "--cluster", address], cwd=tmp_path) as process:
-        wait_for(lambda: len(list((tmp_path / "out").rglob("*.txt"))) >= 4)
+        wait_for(lambda: len(list((tmp_path / "out").rglob("*.conllu"))) >= 4)
         workers[0].kill()
-        assert len(list((tmp_path / "out").rglob("*.txt"))) < 60
+        assert len(list((tmp_path / "out").rglob("*.conllu"))) < 60
         assert process.wait(120) == 0
     cli("segment", *options, "-o", "local")
+    write_mixed(tmp_path / "mixed")
+    cli("segment", "mixed", "--field", "正文", "--unwrap", "-o", "out/mixed", "--cluster", address)
+    cli("segment", "mixed", "--field", "正文", "--unwrap", "-o", "local/mixed")
     assert outputs(tmp_path / "out") == outputs(tmp_path / "local")
 
 

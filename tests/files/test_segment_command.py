@@ -65,6 +65,8 @@ def test_a_binary_file_is_refused_by_name(cli, tmp_path):
         (["--standard", "ctb"], 2, "this model has"),
         (["--format", "xml"], 2, "choose one of text"),
         (["--encoding", "nope"], 2, "unknown encoding"),
+        (["--input", "pdf"], 2, "choose one of text"),
+        (["--format", "tei"], 1, "needs XML input"),
         (["--nope"], 2, "--nope"),
         (["-m", "."], 1, "not a model folder"),
         (["-o", "/dev/full"], 1, "no space left"),
@@ -121,9 +123,13 @@ def test_field_keeps_the_other_fields(cli):
     out = cli("segment", "--field", "body", stdin=line + "\n")
     assert out.startswith(line[:-1])
     assert json.loads(out)["words"] == ["我", "爱", "北京", "\ud800"]
-    assert "line 2: the field 'body' is missing" in cli(
-        "segment", "--field", "body", stdin=line + "\n{}", status=1
-    )
+    assert cli("segment", "--field", "body", stdin=line + "\n{}") == out + '{"words": []}\n'
+
+
+def test_documents_that_cannot_share_an_output(cli, tmp_path):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("body\n天下\n", "utf-8")
+    assert "give a folder" in cli("segment", "a.csv", "b.csv", "--field", "body", status=2)
 
 
 def test_dictionaries_and_modes(cli, tmp_path):

@@ -1,32 +1,17 @@
 """A lone line leans modern, and a document's lines toward the eras before them."""
 
-import json
 import random
-import shutil
 
-import msgspec
 import numpy as np
 import pytest
 import toy
 
 from crosswise import Segmenter
 from crosswise.base.eras import ERAS
-from crosswise.base.paths import BUNDLED_MODEL
-from crosswise.model.config import EraPrices
-from crosswise.model.folder import ModelFolder
 
 ANCIENT = "晋侯使大夫如楚，且告伐郑之故也。\n" * 20
 MODERN = "我们公司明年打算开发一款新的软件。\n" * 20
 NEUTRAL = "大雨。"
-
-
-@pytest.fixture(scope="module")
-def leaning_model(tmp_path_factory):
-    """The bundled weights, with the prices of a new model."""
-    folder = shutil.copytree(BUNDLED_MODEL, tmp_path_factory.mktemp("leaning") / "model")
-    config = msgspec.to_builtins(ModelFolder().config) | {"era_prices": msgspec.to_builtins(EraPrices())}
-    (folder / "config.json").write_text(json.dumps(config))
-    return ModelFolder(folder)
 
 
 def last_era(segmenter, text, history=None):

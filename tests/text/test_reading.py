@@ -27,10 +27,11 @@ def read(tmp_path):
         (TRADITIONAL, "gb18030"),
         ("id,name\n" * 5000 + SIMPLIFIED, "gbk"),
         ("id,name\n" * 50000 + SIMPLIFIED, "gbk"),
+        ("听雨楼 50 ns\n", "gbk"),
         ("only ASCII\n", "ascii"),
         ("\x1b[0m\n", "ascii"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_encodings_are_detected(read, text, encoding):
     assert read(text.encode(encoding)) == text
@@ -39,8 +40,12 @@ def test_encodings_are_detected(read, text, encoding):
 @pytest.mark.parametrize("errors", ["strict", "replace"])
 @pytest.mark.parametrize(
     "data",
-    [(TRADITIONAL + "€" + TRADITIONAL).encode("cp950"), SIMPLIFIED.encode("gbk") + b"\xff\n"],
-    ids=["euro", "bad byte"],
+    [
+        (TRADITIONAL + "€" + TRADITIONAL).encode("cp950"),
+        SIMPLIFIED.encode("gbk") + b"\xff\n",
+        "門票五€".encode("cp950"),
+    ],
+    ids=["euro", "bad byte", "short"],
 )
 def test_an_unclear_encoding_is_refused(read, data, errors):
     with pytest.raises(CrosswiseError, match=r"encoding is unclear.*--encoding"):

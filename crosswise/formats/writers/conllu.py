@@ -1,25 +1,57 @@
-"""CoNLL-U: a sentence for each line that is not empty."""
+"""CoNLL-U: each line is a paragraph of sentences."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from crosswise.formats.words import Run, Words
 
+_STOPS = "。！？!?｡"
+_CLOSERS = "”’」』﹂﹄）)］】》〉〕…"
+_STRAIGHT_QUOTES = ('"', "＂")
 
-def _sentence(name: str, runs: list[Run]) -> str:
-    """The text is made of the forms, so the two agree even where a word holds whitespace."""
+_Token = tuple[str, str, bool]  # its form, its era, and whether a space follows
+
+
+def _tokens(runs: list[Run]) -> Iterator[_Token]:
     tokens = [(token, span.era) for span, tokens in runs for token in tokens]
-    rows, text = list[str](), list[str]()
     for (token, era), (following, _) in pairwise([*tokens, (" ", "")]):
         if form := " ".join(token.split()):
-            spaced = token[-1].isspace() or following[0].isspace()
-            misc = "" if spaced else "|SpaceAfter=No"
-            text.append(f"{form} " if spaced else form)
-            rows.append(f"{len(text)}\t{form}\t_\t_\t_\t_\t_\t_\t_\tEra={era}{misc}\n")
-    return f"# sent_id = {name}\n# text = {''.join(text)[:-1]}\n{''.join(rows)}\n" if rows else ""
+            yield form, era, token[-1].isspace() or following[0].isspace()
+
+
+def _sentences(tokens: Iterator[_Token]) -> Iterator[list[_Token]]:
+    """A sentence ends after a stop and the closing marks that follow it."""
+    sentence, stopped, quoting = list[_Token](), False, False
+    for token in tokens:
+        form = token[0]
+        closing = form[0] in _CLOSERS or (quoting and form in _STRAIGHT_QUOTES)
+        quoting ^= form in _STRAIGHT_QUOTES
+        stop = not form.strip(_STOPS)
+        if stopped and not (stop or closing):
+            yield sentence
+            sentence, stopped = [], False
+        # A full stop may also end an initial or an abbreviation, but hardly after a Han character.
+        stopped |= stop or (form in ".．" and bool(sentence) and sentence[-1][0][-1] >= "\u3400")
+        sentence.append(token)
+    if sentence:
+        yield sentence
+
+
+def _sentence(name: str, tokens: list[_Token]) -> str:
+    """The text is made of the forms, so the two agree even where a word holds whitespace."""
+    text = "".join(f"{form} " if spaced else form for form, _, spaced in tokens).rstrip()
+    rows = (
+        f"{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\tEra={era}{'' if spaced else '|SpaceAfter=No'}\n"
+        for number, (form, era, spaced) in enumerate(tokens, 1)
+    )
+    return f"# sent_id = {name}\n# text = {text}\n{''.join(rows)}\n"
 
 
 def write(words: Words) -> bytes:
-    source, first_line, _ = words.passage
+    source, first_line = words.piece[:2]
     prefix = "" if source.number is None else f"{source.number}-"
-    lines = enumerate(words.runs(), first_line)
-    return "".join(_sentence(f"{prefix}{number}", runs) for number, runs in lines).encode()
+    return "".join(
+        "# newpar\n" * (number == 1) + _sentence(f"{prefix}{line}-{number}", tokens)
+        for line, runs in enumerate(words.runs(), first_line)
+        for number, tokens in enumerate(_sentences(_tokens(runs)), 1)
+    ).encode()

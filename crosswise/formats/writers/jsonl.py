@@ -1,12 +1,22 @@
 """An object for each line, with its tokens and era spans."""
 
-from itertools import pairwise, starmap
+from collections.abc import Sequence
+from itertools import chain, pairwise, repeat, starmap
+from typing import Any
 
 import msgspec
+import numpy as np
 
 from crosswise.formats.words import Words
 from crosswise.kernel.writing import write_tokens
 from crosswise.pipeline.analysis import era_spans
+
+
+class _Token(msgspec.Struct, gc=False):
+    word: str
+    start: int
+    end: int
+    place: str | msgspec.UnsetType | None
 
 
 class _Span(msgspec.Struct, gc=False):
@@ -18,17 +28,27 @@ class _Span(msgspec.Struct, gc=False):
 
 class _Line(msgspec.Struct, gc=False):
     text: str
-    tokens: msgspec.Raw
+    tokens: msgspec.Raw | Sequence[_Token]
     eras: list[_Span]
 
 
+def _plain_tokens(words: Words) -> list[msgspec.Raw]:
+    reading = words.reading
+    tokens, stops = write_tokens(reading.codes, reading.kinds, words.starts, words.ends, words.line_ends)
+    return [msgspec.Raw(tokens.data[start:stop]) for start, stop in pairwise([0, *stops.tolist()])]
+
+
+def _annotated_tokens(words: Words, annotations: Sequence[list[Any] | None]) -> list[Sequence[_Token]]:
+    starts, ends = words.starts[words.is_word], words.ends[words.is_word]
+    origins = np.append(0, words.line_ends + 1)[np.searchsorted(words.line_ends, starts)]
+    columns = [repeat(msgspec.UNSET) if column is None else column for column in annotations]
+    offsets = (starts - origins).tolist(), (ends - origins).tolist()
+    return words.by_line(list(map(_Token, chain.from_iterable(words.lists()), *offsets, *columns)))
+
+
 def write(words: Words) -> bytes:
-    reading, line_ends = words.reading, words.line_ends
-    tokens, stops = write_tokens(reading.codes, reading.kinds, words.starts, words.ends, line_ends)
-    spans, view = era_spans(reading, words.config, line_ends), tokens.data
-    lines = zip(words.passage.text.split("\n"), pairwise([0, *stops.tolist()]), spans, strict=False)
-    objects = [
-        _Line(line, msgspec.Raw(view[start:stop]), list(starmap(_Span, eras)))
-        for line, (start, stop), eras in lines
-    ]
+    annotations = [words.places()]
+    tokens = _annotated_tokens(words, annotations) if any(annotations) else _plain_tokens(words)
+    spans = era_spans(words.reading, words.config, words.line_ends)
+    objects = map(_Line, words.piece.texts, tokens, (list(starmap(_Span, eras)) for eras in spans))
     return msgspec.json.Encoder().encode_lines(objects)
