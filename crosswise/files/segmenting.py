@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -25,11 +26,16 @@ class Segmenting(Job):
         mode: str = "default",
         delimiter: str = " ",
         colour: bool = False,
+        confidence: bool = False,
         dictionaries: Sequence[Path] = (),
     ) -> None:
         check_choice("--mode", mode, MODES)
-        self.segmenter, self.input, self.cutter = segmenter, input, Cutter(segmenter, mode)
-        self.options = format, mode, delimiter, colour
+        self.segmenter, self.input, self.cutter = (
+            segmenter,
+            input,
+            Cutter(segmenter, mode, confidence=confidence),
+        )
+        self.options = format, mode, delimiter, colour, confidence
         self.writer = writer = choose_writer(format, delimiter=delimiter, colour=colour)
         if not writer.overlaps and (mode != "default" or input.field is not None):
             option = "--field" if mode == "default" else f"--mode {mode}"
@@ -40,7 +46,7 @@ class Segmenting(Job):
             writer.suffix,
             writer.single,
         )
-        self.added = [records.WORDS_FIELD]
+        self.added = ["words", *["confidence"] * confidence]
         self.protected = [*dictionaries, *segmenter.model.files.values()]
         self.threaded = segmenter.engine != "torch"  # torch has threads of its own
 
@@ -53,7 +59,10 @@ class Segmenting(Job):
     def render(self, piece: Piece) -> bytes:
         words = self.cutter.cut(piece)
         if isinstance(piece, Records):
-            return records.write(piece, {records.WORDS_FIELD: words.lists()})
+            notes: list[Sequence[Any] | None] = [words.tags, words.confidences]
+            results: list[Any] = [words.lists()]
+            results += (words.by_line(values) for values in notes if values is not None)
+            return records.write(piece, dict(zip(self.added, results, strict=True)))
         return self.writer.write(words)
 
     def settings(self) -> object:

@@ -10,6 +10,7 @@ from crosswise.base.arrays import Offsets
 from crosswise.formats.pieces import Passage, Piece, Records
 from crosswise.formats.words import Words
 from crosswise.pipeline.batches import join_lines
+from crosswise.pipeline.decoding import word_chances
 from crosswise.pipeline.pipeline import Fixed
 from crosswise.segmenter import Segmenter
 
@@ -30,6 +31,7 @@ def _divided(starts: Offsets, ends: Offsets, cuts: Offsets) -> tuple[Offsets, Of
 class Cutter:
     segmenter: Segmenter
     mode: str = "default"
+    confidence: bool = False
 
     def link(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
         """Give each passage what it needs of its document's earlier text, so that any thread can cut it."""
@@ -52,7 +54,11 @@ class Cutter:
             if fixed:
                 starts, ends = _divided(starts, ends, fixed.cuts)
             line_ends = np.flatnonzero(reading.codes == ord("\n")).astype(np.int32)
-        return Words(piece, self.segmenter.model.config, reading, starts, ends, line_ends)
+        words = Words(piece, self.segmenter.model.config, reading, starts, ends, line_ends)
+        if self.confidence:
+            chances = word_chances(reading, starts, ends)[words.is_word]
+            words.confidences = chances.astype(float).round(3).tolist()
+        return words
 
     def cut_all(self, pieces: Iterable[Piece]) -> Iterator[Words]:
         return map(self.cut, self.link(pieces))

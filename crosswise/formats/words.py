@@ -1,9 +1,10 @@
 """A piece's words, in each of the shapes that writers and commands need."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cache, cached_property
+from itertools import pairwise, repeat
+from operator import add
 from typing import TypeVar
 
 import numpy as np
@@ -33,6 +34,9 @@ class Words:
     starts: Offsets
     ends: Offsets
     line_ends: Offsets
+    # For each word, if they were asked for. Whitespace has none.
+    tags: list[str] | None = None
+    confidences: list[float] | None = None
 
     @cached_property
     def is_word(self) -> Array:
@@ -49,6 +53,13 @@ class Words:
         """A value for each word, divided as `lists` divides the words."""
         stops = np.searchsorted(self.starts[self.is_word], self.line_ends).tolist()
         return [values[start:stop] for start, stop in pairwise([0, *stops])]
+
+    def labels(self, tag: Callable[[str], str], confidence: Callable[[float], str]) -> Iterator[str]:
+        """For each word, its tag and then its confidence as these functions spell them; else nothing."""
+        tags = repeat("") if self.tags is None else map(cache(tag), self.tags)
+        if self.confidences is None:
+            return tags
+        return map(add, tags, map(cache(confidence), self.confidences))
 
     def places(self) -> list[str | None] | None:
         """For each word of an edition, the last page or line marker before it."""

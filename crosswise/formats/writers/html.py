@@ -1,6 +1,6 @@
 """The self-contained page of `--format html`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from crosswise.base.eras import CHINESE_NAMES, ERAS
@@ -40,14 +40,16 @@ p {{ margin: .7em 0; min-height: .5em; white-space: pre-wrap; overflow-wrap: any
 FOOT = "</main>\n</body>\n</html>\n"
 
 
-def _paragraph(runs: Sequence[Run]) -> str:
+def _paragraph(runs: Sequence[Run], openings: Iterator[str]) -> str:
     parts = ["<p>"]
     for span, tokens in runs:
         parts.append(f'<span class="{span.era}" title="{span.era}, confidence {span.confidence:.0%}">')
-        parts += [token if token.isspace() else f"<span>{escape(token)}</span>" for token in tokens]
+        parts += [token if token.isspace() else f"{next(openings)}{escape(token)}</span>" for token in tokens]
         parts.append("</span>")
     return "".join(parts) + "</p>\n"
 
 
 def write(words: Words) -> bytes:
-    return "".join(map(_paragraph, words.runs())).encode()
+    titles = words.labels(lambda tag: f" {escape(tag)}", " {:.0%}".format)
+    openings = (f'<span title="{title[1:]}">' if title else "<span>" for title in titles)
+    return "".join(_paragraph(runs, openings) for runs in words.runs()).encode()

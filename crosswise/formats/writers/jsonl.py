@@ -16,6 +16,8 @@ class _Token(msgspec.Struct, gc=False):
     word: str
     start: int
     end: int
+    tag: str | msgspec.UnsetType
+    confidence: float | msgspec.UnsetType
     place: str | msgspec.UnsetType | None
 
 
@@ -47,7 +49,7 @@ def _annotated_tokens(words: Words, annotations: Sequence[list[Any] | None]) -> 
 
 
 def write(words: Words) -> bytes:
-    annotations = [words.places()]
+    annotations: list[list[Any] | None] = [words.tags, words.confidences, words.places()]
     tokens = _annotated_tokens(words, annotations) if any(annotations) else _plain_tokens(words)
     spans = era_spans(words.reading, words.config, words.line_ends)
     objects = map(_Line, words.piece.texts, tokens, (list(starmap(_Span, eras)) for eras in spans))

@@ -7,16 +7,15 @@ from itertools import islice
 
 from crosswise.formats.pieces import Records
 
-WORDS_FIELD = "words"
 _FORMULA = tuple("=+-@\t\r＝＋－＠")  # how a cell starts that a spreadsheet would run
 _QUOTED = re.compile('[",;\t\r\n]')
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
-Result = str | Sequence[str]
+Result = str | Sequence[str] | Sequence[float]
 
 
 def _cell(result: Result) -> str:
-    text = result if isinstance(result, str) else " ".join(result)
+    text = result if isinstance(result, str) else " ".join(map(str, result))
     if text.startswith(_FORMULA):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text
