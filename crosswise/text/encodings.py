@@ -49,12 +49,13 @@ def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
         no_match_encoding=None,
         compat_names=False,
     )
-    if found["confidence"] >= _least_confidence(sample):
-        if found["encoding"] is None:
-            raise CrosswiseError(f"{name}: this is a binary file, not text; {remedy}")
-        return found["encoding"]
-    if is_utf8(sample):  # plain ASCII, or invalid bytes whose line the decoder will name
+    encoding, confidence = found["encoding"], found["confidence"]
+    if encoding is None and confidence:
+        raise CrosswiseError(f"{name}: this is a binary file, not text; {remedy}")
+    if is_utf8(sample):  # the decoder will name the line of any invalid byte
         return "utf-8"
+    if encoding and confidence >= _least_confidence(sample):
+        return encoding
     raise CrosswiseError(
         f"{name}: the encoding is unclear: the text is too short to tell, has invalid bytes, "
         f"or is not UTF-8, GB18030, Big5 or UTF-16; {remedy}"

@@ -88,6 +88,7 @@ def test_json_with_no_records(segment, saved, written):
         ("a.csv", "id,正文\n1,天\n", "text", "no field 'text'.*'id', '正文'$"),
         ("a.csv", "id,t\n1,天,下\n", "t", "line 2: more cells than the header"),
         ("a.csv", 'id,t\n1,"天\n2,下\n', "t", "line 2: bad quoting"),
+        ("a.csv", "\n" * 60 + "t\n天\n", "t", "line 61: the header must be"),
         ("a.csv", "t,t\n天,下\n", "t", "two columns are named"),
         ("a.csv", "t,words\n天,下\n", "t", "'words' exists"),
         ("a.json", '[{"id": 1, "t": "天"}]', None, "--field is needed.*'id', 't'$"),

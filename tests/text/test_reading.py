@@ -54,6 +54,11 @@ def test_an_unclear_encoding_is_refused(read, data, errors):
         decode_bytes(data, "the text")
 
 
+def test_utf8_that_lost_a_byte_is_not_taken_for_gb18030(read):
+    with pytest.raises(CrosswiseError, match="line 2: invalid bytes for utf-8"):
+        read("我爱\n北京".encode()[:-1] + "大\n".encode())
+
+
 def test_replacing_mends_a_few_bytes_but_never_garbles(read):
     data = SIMPLIFIED.encode("gbk") + b"\xff\n"
     assert read(data, encoding="gbk", errors="replace") == SIMPLIFIED + "\ufffd\n"

@@ -44,9 +44,11 @@ class Collector:
 
     def refusal(self, fields: Iterable[str]) -> CrosswiseError:
         """For an input whose field is not named, or not there."""
-        problem = "--field is needed" if self.field is None else f"there is no field {self.field!r}"
+        problem = f"there is no field {self.field!r} for --field"
+        if self.field is None:
+            problem = "--field is needed to say where the text is (or --input text, if it all is text)"
         listed = ", ".join(f"{name!r:.40}" for name in islice(fields, _MOST_NAMED))
-        return CrosswiseError(f"{self.source.name}: {problem}; name the one with the text: {listed}")
+        return CrosswiseError(f"{self.source.name}: {problem}; the fields are {listed}")
 
     def check_free(self, fields: Iterable[str]) -> None:
         for name in self.added:

@@ -99,6 +99,8 @@ def read(texts: Iterable[str], usual_delimiter: str, collector: Collector) -> It
     column = header.names.index(field := str(collector.field).strip()) if header else 0
     for row in _rows(chain(head, lines), delimiter, collector.source):
         try:
+            if header is None and row.filled:
+                raise BadRecord(f"the header must be in the first {_HEAD} lines; remove what is above it")
             if header is None or row.line < header.line or not row.cells:
                 collector.keep(row.written)
                 continue
