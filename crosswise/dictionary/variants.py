@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from crosswise.base.arrays import Array
 from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.lines import HAN
 from crosswise.text.codes import CODE_POINTS, to_codes
@@ -26,15 +27,27 @@ def _with_variants(usual_of: dict[str, str]) -> Folding:
     )
 
 
+def _is_basic(character: str) -> bool:
+    return bool(character.encode("gb2312", "ignore"))
+
+
+def _basic_forms(counts: Array) -> dict[str, str]:
+    """The scripts' folding may end in an obscure form of a common character, which BERT has never seen."""
+    script = standard_folding().script
+    pairs = sorted(zip(*script, strict=True), key=lambda pair: (counts[ord(pair[0])], pair))
+    return {end: form for form, end in pairs if re.match(f"[{HAN}]", end) and _is_basic(form) > _is_basic(end)}
+
+
 def choose_variants(lists: Sequence[Path], texts: Iterable[str]) -> Folding:
     """Fold each rare form into a common one. A line of a list holds forms of one character.
 
     The lists are undirected and hold mistakes, so a character of today's basic set is never folded,
     and a rare one follows the most lists.
     """
-    folding, counts = standard_folding(), np.zeros(CODE_POINTS, np.int64)
-    for text in texts:
-        counts += np.bincount(folding.table[to_codes(text)], minlength=CODE_POINTS)
+    written = sum((np.bincount(to_codes(text), minlength=CODE_POINTS) for text in texts), np.zeros(CODE_POINTS))
+    usual_of = _basic_forms(written)
+    folding = _with_variants(usual_of)
+    counts = np.bincount(folding.table, written, CODE_POINTS)
     votes = defaultdict[str, Counter[str]](Counter)
     for path in lists:
         groups = [set(re.findall(f"[{HAN}]", line)) for line in folding.fold_words(read_lines(path))]
@@ -43,9 +56,8 @@ def choose_variants(lists: Sequence[Path], texts: Iterable[str]) -> Folding:
         for rare, usual in pairs:
             if counts[ord(usual)] >= max(_LEAST, _COMMONER * counts[ord(rare)]):
                 votes[rare][usual] += 1
-    usual_of: dict[str, str] = {}
     for rare in sorted(votes, key=lambda form: (-counts[ord(form)], form)):
-        if not rare.encode("gb2312", "ignore"):
+        if not _is_basic(rare):
             usual = max(votes[rare], key=lambda form: (votes[rare][form], counts[ord(form)], form))
             usual_of[rare] = usual_of.get(usual, usual)
     return _with_variants(dict(sorted(usual_of.items())))

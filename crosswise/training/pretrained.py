@@ -8,6 +8,7 @@ import transformers
 
 from crosswise.base.errors import CrosswiseError
 from crosswise.model.model import Weights
+from crosswise.model.vocabulary import Vocabulary
 
 
 def open_pretrained(name: str, kind: Any = transformers.AutoModel, **changes: float) -> tuple[Any, Any]:
@@ -25,12 +26,13 @@ def single_characters(tokenizer: Any) -> str:
     return "".join(sorted(token for token in tokenizer.get_vocab() if len(token) == 1))
 
 
-def encoder_start(bert: Any, tokenizer: Any, characters: str) -> tuple[dict[str, Any], Weights]:
-    """Settings and weights for `BertEncoder`. A character that BERT lacks starts as its unknown."""
-    tokens, unknown = tokenizer.get_vocab(), tokenizer.unk_token_id
+def encoder_start(bert: Any, tokenizer: Any, vocabulary: Vocabulary) -> tuple[dict[str, Any], Weights]:
+    """Settings and weights for `BertEncoder`. A character that BERT lacks in every form starts as unknown."""
+    tokens, unknown, forms = tokenizer.get_vocab(), tokenizer.unk_token_id, single_characters(tokenizer)
+    tokens = dict(zip(vocabulary.folding.fold(forms), map(tokens.get, forms), strict=True)) | tokens
     named = (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
     start, end, padding = (unknown if token is None else token for token in named)
-    rows = [end, unknown, *(tokens.get(c, unknown) for c in characters), start, end, padding]
+    rows = [end, unknown, *(tokens.get(c, unknown) for c in vocabulary.characters), start, end, padding]
     bert.set_input_embeddings(torch.nn.Embedding.from_pretrained(bert.get_input_embeddings().weight[rows]))
     settings = json.loads(bert.config.to_json_string(use_diff=False))
     settings.pop("_name_or_path", None)

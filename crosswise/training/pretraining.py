@@ -17,7 +17,8 @@ from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.sources import load_corpora, load_works
 from crosswise.network.network import pick_device
 from crosswise.text.codes import CODE_POINTS, to_codes
-from crosswise.text.folding import standard_folding
+from crosswise.dictionary.variants import read_folding
+from crosswise.base.paths import BUNDLED_DICTS
 from crosswise.training.checkpoint import Checkpoint, work_folder
 from crosswise.training.pretrained import open_pretrained
 from crosswise.training.schedule import rate_factor
@@ -45,7 +46,7 @@ def pretrain(
         raise CrosswiseError(f"{raw[0]}: there is no text here; check --raw")
     torch.manual_seed(0)
     bert, tokenizer = open_pretrained(pretrained, transformers.AutoModelForMaskedLM)
-    text, known = standard_folding().fold("".join(lines)), tokenizer.get_vocab()
+    text, known = read_folding(BUNDLED_DICTS).fold("".join(lines)), tokenizer.get_vocab()
     counts = Counter(text)
     tokenizer.add_tokens([c for c, count in counts.most_common() if count >= 5 and c not in known])
     bert.resize_token_embeddings(len(tokenizer))

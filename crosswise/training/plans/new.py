@@ -114,7 +114,7 @@ class New(Plan):
         words = _keyed_words(dictionaries, settings.words) if settings.memory else []
         model = Model(config, Vocabulary(folding, "".join(characters.split()), words), dictionaries, {})
         if settings.encoder == "bert":
-            config.bert, model.weights = encoder_start(bert, tokenizer, model.vocabulary.characters)
+            config.bert, model.weights = encoder_start(bert, tokenizer, model.vocabulary)
             config.architecture.width = config.bert["hidden_size"]
         elif settings.encoder == "conv":
             ids = model.vocabulary.character_ids[codes].astype(np.int64)
