@@ -1,7 +1,6 @@
 """Accuracy against speed for crosswise and its peers, as a table and a chart: `make peers DATA=...`."""
 
 import argparse
-from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -13,13 +12,10 @@ import thulac
 from matplotlib.figure import Figure
 
 import crosswise
+from benchmarks.accuracy import Cut, f1
 from benchmarks.speed import best_times
 from benchmarks.texts import paragraphs, take
-from crosswise.corpus.corpus import Corpus
 from crosswise.corpus.sources import load_corpora
-from crosswise.evaluation.metrics import score
-
-Cut = Callable[[list[str]], Iterable[list[str]]]
 
 
 def tools(pkuseg_model: str | None) -> dict[str, Cut]:
@@ -31,10 +27,6 @@ def tools(pkuseg_model: str | None) -> dict[str, Cut]:
         "pkuseg": partial(map, pkuseg.cut),
         "THULAC": partial(map, lambda line: [word for word, _ in lexical.cut(line)]),
     }
-
-
-def f1(cut: Cut, corpus: Corpus) -> float:
-    return 100 * score(map(str.split, corpus.sentences), cut(corpus.texts)).f1
 
 
 def characters_a_second(cut: Cut, lines: list[str]) -> float:
@@ -74,7 +66,7 @@ def main() -> None:
     print("|---" * (len(tests) + 3) + "|")
     points = {}
     for name, cut in cuts.items():
-        scores = [f1(cut, corpus) for corpus in tests]
+        scores = [f1(corpus, cut(corpus.texts)) for corpus in tests]
         points[name] = speed, mean = speeds[name] / speeds["jieba"], fmean(scores)
         print(f"| {name} | {' | '.join(f'{value:.1f}' for value in [*scores, mean])} | {speed:.3g} |")
     draw(points, arguments.chart)

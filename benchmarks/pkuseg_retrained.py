@@ -9,6 +9,7 @@ from pathlib import Path
 import spacy_pkuseg
 
 from crosswise.corpus.corpus import Corpus
+from crosswise.corpus.sentence import Sentence
 from crosswise.corpus.sources import load_corpora
 from crosswise.evaluation.metrics import score
 from crosswise.experiments.runs import PAPER_STANDARDS
@@ -18,7 +19,7 @@ from crosswise.text.folding import standard_folding
 def folded(corpora: list[Corpus], like: Corpus) -> list[str]:
     """pkuseg gets the same folding of scripts as crosswise, or it could not read the test sets."""
     own = [corpus for corpus in corpora if corpus.cell == like.cell]
-    return standard_folding().fold_words([sentence for corpus in own for sentence in corpus.sentences])
+    return standard_folding().fold_words([" ".join(s.words) for corpus in own for s in corpus.sentences])
 
 
 def main() -> None:
@@ -37,7 +38,9 @@ def main() -> None:
             cut = spacy_pkuseg.pkuseg(f"{folder}/model", user_dict=None).cut
         gold = [sentence.split() for sentence in folded(tests, test)]
         unknown = {word for words in gold for word in words} - set(" ".join(folded(train, test)).split())
-        total = score(gold, (cut("".join(words)) for words in gold), unknown).fractions()
+        total = score(
+            map(Sentence.of_words, gold), (cut("".join(words)) for words in gold), unknown
+        ).fractions()
         print(
             f"{test.era}: F1 {100 * total['f1']:.2f}, OOV recall {100 * total['oov_recall']:.1f}", flush=True
         )

@@ -35,7 +35,9 @@ def _basic_forms(counts: Array) -> dict[str, str]:
     """The scripts' folding may end in an obscure form of a common character, which BERT has never seen."""
     script = standard_folding().script
     pairs = sorted(zip(*script, strict=True), key=lambda pair: (counts[ord(pair[0])], pair))
-    return {end: form for form, end in pairs if re.match(f"[{HAN}]", end) and _is_basic(form) > _is_basic(end)}
+    return {
+        end: form for form, end in pairs if re.match(f"[{HAN}]", end) and _is_basic(form) > _is_basic(end)
+    }
 
 
 def choose_variants(lists: Sequence[Path], texts: Iterable[str]) -> Folding:
@@ -44,7 +46,9 @@ def choose_variants(lists: Sequence[Path], texts: Iterable[str]) -> Folding:
     The lists are undirected and hold mistakes, so a character of today's basic set is never folded,
     and a rare one follows the most lists.
     """
-    written = sum((np.bincount(to_codes(text), minlength=CODE_POINTS) for text in texts), np.zeros(CODE_POINTS))
+    written = sum(
+        (np.bincount(to_codes(text), minlength=CODE_POINTS) for text in texts), np.zeros(CODE_POINTS)
+    )
     usual_of = _basic_forms(written)
     folding = _with_variants(usual_of)
     counts = np.bincount(folding.table, written, CODE_POINTS)

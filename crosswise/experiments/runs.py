@@ -13,7 +13,8 @@ from crosswise.base.errors import CrosswiseError, UsageError
 from crosswise.corpus.corpus import Corpus
 from crosswise.evaluation.runs import GOLD, evaluate
 from crosswise.text.folding import standard_folding
-from crosswise.training.run import chosen_corpora, train
+from crosswise.training.material import chosen_corpora
+from crosswise.training.run import train
 from crosswise.training.settings import Settings
 
 PAPER_STANDARDS = ["sinica", "msr"]
@@ -49,9 +50,9 @@ class Outcome(msgspec.Struct):
 def _training_words(test: Corpus, training: Sequence[Corpus]) -> set[str]:
     """The test words, in their own script, that the same era and standard has in training."""
     folding = standard_folding()
-    own = [s for c in training if c.cell == test.cell for s in c.sentences]
-    known = set(folding.fold(" ".join(own)).split())
-    return {word for word in set(" ".join(test.sentences).split()) if folding.fold(word) in known}
+    own = {word for c in training if c.cell == test.cell for s in c.sentences for word in s.words}
+    known = set(folding.fold_words(list(own)))
+    return {word for word in {w for s in test.sentences for w in s.words} if folding.fold(word) in known}
 
 
 def measure(settings: Settings) -> dict[str, Measures]:

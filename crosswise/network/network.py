@@ -63,7 +63,8 @@ class Network(nn.Module):
         """
         super().__init__()
         config, shape = model.config, model.config.architecture
-        self.shape, self._bfloat16 = shape, bfloat16
+        # Emulated, it is a hundred times slower.
+        self.shape, self._bfloat16 = shape, bfloat16 and torch.ops.mkldnn._is_mkldnn_bf16_supported()
         pairs = len(model.weights.get("encoder.pair_keys", ()))
         self.encoder = make_encoder(config, model.vocabulary.size, pairs, dropout)
         self.discriminator = Discriminator(shape.width, pairs)

@@ -1,11 +1,9 @@
 """`crosswise build-dict`, from corpora and word lists to a folder."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from crosswise.base.atomic import whole_file
-from crosswise.base.eras import ERAS
+from crosswise.base.atomic import whole_folder
 from crosswise.base.errors import CrosswiseError
 from crosswise.base.paths import BUNDLED_DICTS
 from crosswise.corpus.sources import load_corpora, load_works
@@ -15,6 +13,7 @@ from crosswise.dictionary.lexicons import mine_ngrams, read_lexicon
 from crosswise.dictionary.table import Dictionaries, dictionary_file
 from crosswise.evaluation.runs import name_corpora
 from crosswise.model.folder import DICTS, is_model
+from crosswise.training.output import check_dictionaries_only
 
 
 def _check_output(folder: Path) -> None:
@@ -23,9 +22,7 @@ def _check_output(folder: Path) -> None:
     if real == BUNDLED_DICTS or any(own.name == DICTS and is_model(own.parent) for own in (folder, real)):
         owner = "the bundled model" if real == BUNDLED_DICTS else "the model beside it"
         raise CrosswiseError(f"{folder}: {owner} needs these dictionaries as they are; choose another -o")
-    for path in [*(dictionary_file(folder, era) for era in ERAS), folder / variants.FILE]:
-        if path.exists() and not re.match(rb"word(\t\S+:|\r?\n\Z)|variant\tusual\r?\n", path.read_bytes()):
-            raise CrosswiseError(f"{path}: exists and is no era dictionary; choose another -o")
+    check_dictionaries_only(folder)
 
 
 def build_dict(
@@ -48,9 +45,8 @@ def build_dict(
         works, folding, ngrams
     )
     dictionaries = build_dictionaries(corpora, lexicons, folding)
-    files = {dictionary_file(output, era): own.to_bytes() for era, own in dictionaries.items()}
-    output.mkdir(parents=True, exist_ok=True)
-    for path, data in (files | {output / variants.FILE: variants.variants_bytes(folding)}).items():
-        with whole_file(path) as partial:
-            partial.write_bytes(data)
+    files = {dictionary_file(Path(), era): own.to_bytes() for era, own in dictionaries.items()}
+    with whole_folder(output) as partial:
+        for name, data in (files | {Path(variants.FILE): variants.variants_bytes(folding)}).items():
+            (partial / name).write_bytes(data)
     return dictionaries

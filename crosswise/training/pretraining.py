@@ -14,12 +14,13 @@ from tqdm import tqdm
 
 from crosswise.base.atomic import whole_folder
 from crosswise.base.errors import CrosswiseError
+from crosswise.base.paths import BUNDLED_DICTS
 from crosswise.corpus.sources import load_corpora, load_works
+from crosswise.dictionary.variants import read_folding
 from crosswise.network.network import pick_device
 from crosswise.text.codes import CODE_POINTS, to_codes
-from crosswise.dictionary.variants import read_folding
-from crosswise.base.paths import BUNDLED_DICTS
-from crosswise.training.checkpoint import Checkpoint, work_folder
+from crosswise.training.checkpoint import Checkpoint
+from crosswise.training.output import work_folder
 from crosswise.training.pretrained import open_pretrained
 from crosswise.training.schedule import rate_factor
 from crosswise.training.settings import DEFAULT_BERT

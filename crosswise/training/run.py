@@ -13,12 +13,12 @@ from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
 from crosswise.training import teacher
-from crosswise.training.checkpoint import Checkpoint, work_folder
+from crosswise.training.checkpoint import Checkpoint
 from crosswise.training.era_text import EraPieces
 from crosswise.training.examples import Examples
 from crosswise.training.loop import Trainer
 from crosswise.training.material import read_material
-from crosswise.training.output import is_finished
+from crosswise.training.output import is_finished, work_folder
 from crosswise.training.plans.adapt import Adapt
 from crosswise.training.plans.new import New
 from crosswise.training.plans.plan import Plan

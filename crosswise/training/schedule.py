@@ -13,7 +13,7 @@ def rate_factor(progress: float) -> float:
 
 
 def row_chances(examples: Examples, misses: Array) -> tuple[Array, Array]:
-    """Each row's chance of being in an epoch within its source's budget, and the weight that corrects for it."""
+    """Each row's chance of being in an epoch, and the weight that corrects for it."""
     chances, weights = np.ones(len(misses)), np.ones(len(misses))
     for number, source in enumerate(examples.sources):
         rows = examples.source_of == number

@@ -35,6 +35,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     novelty: Fraction = 0
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None
+    bert_frozen: Annotated[int, msgspec.Meta(ge=0)] = 0
     bert_dropout: Fraction | None = None
     bfloat16: bool = False
     device: str = "cpu"

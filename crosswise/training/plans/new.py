@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from torch.nn import Module, Parameter
 
 from crosswise.base.arrays import Array
 from crosswise.base.eras import ERAS
@@ -123,6 +124,11 @@ class New(Plan):
             )
         config.key_scale = min(1.0, 32 / config.architecture.width)
         return model
+
+    def trained(self, model: Model, network: Network) -> Sequence[Module | Parameter]:
+        frozen = [f".layer.{at}." for at in range(self.settings.bert_frozen)]
+        frozen += [".bert.embeddings."] if frozen else []
+        return [own for name, own in network.named_parameters() if not any(part in name for part in frozen)]
 
     def era_text(self, model: Model) -> list[Work]:
         return self._era_text if len(model.config.eras) > 1 else []

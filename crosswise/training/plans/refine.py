@@ -66,7 +66,7 @@ class Refine(Plan):
 
     @staticmethod
     def rarity(known: Evidence, drawn_from: Flags, count: Array) -> Array:
-        """1 for a word that nothing outside its own fold and lexicon vouches for, and fast less for others."""
+        """1 for a word that only its own fold and lexicon vouch for, and fast less for others."""
         lexicons, folds = (known.listed[~drawn_from] > 0).sum(axis=0), known.as_word.sum(axis=0)
         return np.asarray(1 / ((1 + lexicons) ** 1.5 * (1.0 + folds) ** 2 * np.maximum(count, 1) ** 0.5))
 
