@@ -37,6 +37,7 @@ peers: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.peers $(DATA) $(if $(PKUSEG_MODEL),--pkuseg-model $(PKUSEG_MODEL))
 
 scores: $(DEV)/.installed
+	$(DEV)/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/python -m benchmarks.eras $(DATA)
 
 # $(call lexicon,ERAS[:NAME],FILES): lists under one NAME are pooled.
@@ -61,19 +62,39 @@ $(BUILD)/dicts-paper: | $(DEV)/.installed
 	$(DEV)/crosswise build-dict $(CORPUS) -o $@ $(call lexicon,ancient$(comma)middle,jiayan) $(MODERN_LEXICONS) \
 		$(foreach era,ancient middle near-ancient,$(call lexicon,$(era),sinica-$(era)))
 
-$(BUILD)/dicts: | $(DEV)/.installed
-	$(DEV)/crosswise build-dict $(GOLD) $(RAW) --ngrams 0 $(VARIANTS) $(LEXICONS) -o $@
-
 EXPERIMENTS = $(DEV)/crosswise experiments $(CORPUS) --raw $(DATA)/raw --dicts $< --device $(DEVICE) -o $(BUILD)/experiments
 experiments: $(BUILD)/dicts-paper
 	$(EXPERIMENTS) --config recipes/experiments.toml
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder bilstm --only no-memory --only full
 	$(EXPERIMENTS) --config recipes/experiments.toml --encoder transformer --only no-memory --only full
 
-teacher: $(BUILD)/teacher-historical $(BUILD)/teacher-modern
+BUILD_DICT = $(DEV)/crosswise build-dict $(GOLD) $(RAW) --ngrams 0 $(VARIANTS) $(LEXICONS) -o $@
+$(BUILD)/dicts-referee: | $(DEV)/.installed
+	$(BUILD_DICT)
 
-$(BUILD)/teacher-%: | $(BUILD)/dicts
-	$(TRAIN) --dicts $(BUILD)/dicts
+$(BUILD)/dicts: | $(DEV)/.installed
+	$(BUILD_DICT) --short-names
+
+teacher: $(BUILD)/release-0.2 $(BUILD)/scout $(BUILD)/referee
+
+# That release distilled hours of BERT's labels, which it passes on in seconds.
+$(BUILD)/release-0.2:
+	mkdir -p $@.partial
+	git archive 6dd315e:models/default | tar -x -C $@.partial
+	git archive 6dd315e dicts | tar -x -C $@.partial
+	mv $@.partial $@
 
 $(BUILD)/scout: | $(BUILD)/dicts
 	$(TRAIN) --dicts $(BUILD)/dicts
+
+$(BUILD)/referee: | $(BUILD)/dicts-referee
+	$(TRAIN) --dicts $(BUILD)/dicts-referee
+
+$(BUILD)/student: | $(BUILD)/dicts $(BUILD)/release-0.2 $(BUILD)/scout $(BUILD)/referee
+	$(TRAIN) $(RAW) --dicts $(BUILD)/dicts --labels $(BUILD)/labels \
+		--teacher $(BUILD)/release-0.2 --teacher $(BUILD)/scout --referee $(BUILD)/referee
+
+model: $(BUILD)/student
+	mkdir -p dicts models/default
+	cp $</dicts/* dicts/
+	cp $</*.json $</*.safetensors models/default/

@@ -35,6 +35,9 @@ def train(
     era: Annotated[str | None, Option(callback=utf8, help="Train on this era alone.")] = None,
     init: Annotated[str | None, Option(metavar="default|MODEL", help="Adapt this model.")] = None,
     teacher: Annotated[list[str], Option(metavar="MODEL", help="Distil it over --raw. Repeatable.")] = [],
+    referee: Annotated[
+        str | None, Option(metavar="MODEL", help="A slow teacher, asked only where the others are unsure.")
+    ] = None,
     labels: Annotated[
         str | None, Option(metavar="DIR", help="Keep the teacher's labels here, or reuse them.")
     ] = None,

@@ -18,6 +18,7 @@ from crosswise.text.codes import from_codes, to_codes
 from crosswise.text.folding import Folding
 
 _MAX_COUNT = 10**9
+_SHORT_FORMS = {"people": slice(1, None), "places": slice(-1)}  # by the name of a lexicon
 
 
 class Lexicon(NamedTuple):
@@ -39,6 +40,15 @@ def read_lexicon(spec: str, folding: Folding) -> list[Lexicon]:
             # Folding makes many numbers one word, which must not pass for a high frequency.
             counts[word] = max(counts[word], min(entry.frequency or 1, _MAX_COUNT))
     return [Lexicon(re.sub(r"\s", "-", name or path.stem), parse_era(era), counts) for era in eras.split(",")]
+
+
+def short_names(lexicons: Sequence[Lexicon]) -> list[Lexicon]:
+    """What the histories mostly call people and places: 守仁 for 王守仁, 太原 for 太原府."""
+    return [
+        Lexicon(f"{name}-short", era, Counter(word[part] for word in counts if len(word) == 3))
+        for name, era, counts in lexicons
+        if (part := _SHORT_FORMS.get(name))
+    ]
 
 
 def mine_ngrams(works: Sequence[Work], folding: Folding, limit: int) -> list[Lexicon]:

@@ -55,9 +55,11 @@ def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: Any) -> t
 
     segmenter = Segmenter(folder, era, _standard_for(folder, corpus, era), None, force_dict=None, **options)
     texts, sentences, eras = iter(corpus.texts), Sentences(), list[str]()
+    history = ""
     while lines := list(islice(texts, 1000)):
         text, line_ends = join_lines(lines)
-        reading, starts, ends = segmenter.read(text)
+        reading, starts, ends = segmenter.read(text, history=history)
+        history = segmenter.recent(history + "\n".join([*lines, ""]))
         sentences += word_lists(text, reading.codes, starts, ends, line_ends)
         votes = np.add.reduceat(np.eye(len(ERAS))[reading.eras], np.append(0, line_ends[:-1] + 1))
         eras += [ERAS[at] for at in votes.argmax(axis=1)]

@@ -9,7 +9,7 @@ from crosswise.base.paths import BUNDLED_DICTS
 from crosswise.corpus.sources import load_corpora, load_works
 from crosswise.dictionary import variants
 from crosswise.dictionary.build import build_dictionaries
-from crosswise.dictionary.lexicons import mine_ngrams, read_lexicon
+from crosswise.dictionary.lexicons import mine_ngrams, read_lexicon, short_names
 from crosswise.dictionary.table import Dictionaries, dictionary_file
 from crosswise.evaluation.runs import name_corpora
 from crosswise.model.folder import DICTS, is_model
@@ -33,6 +33,7 @@ def build_dict(
     raw: Sequence[str],
     variant_lists: Sequence[Path],
     ngrams: int,
+    shorten: bool,
 ) -> Dictionaries:
     _check_output(output)
     corpora, works = name_corpora(load_corpora(corpus, "train")), load_works(raw)
@@ -41,9 +42,8 @@ def build_dict(
         folding = variants.choose_variants(variant_lists, map("".join, texts))
     else:
         folding = variants.read_folding(BUNDLED_DICTS)
-    lexicons = [own for spec in lexicon for own in read_lexicon(spec, folding)] + mine_ngrams(
-        works, folding, ngrams
-    )
+    lexicons = [own for spec in lexicon for own in read_lexicon(spec, folding)]
+    lexicons += short_names(lexicons if shorten else []) + mine_ngrams(works, folding, ngrams)
     dictionaries = build_dictionaries(corpora, lexicons, folding)
     files = {dictionary_file(Path(), era): own.to_bytes() for era, own in dictionaries.items()}
     with whole_folder(output) as partial:

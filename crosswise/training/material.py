@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
 from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus, Work
-from crosswise.corpus.sources import load_corpora, load_works
+from crosswise.corpus.sources import load_corpora, load_works, short_name
 from crosswise.evaluation.runs import name_corpora
 from crosswise.training.settings import Settings
 
@@ -19,6 +20,10 @@ class Material:
     works: list[Work]
     bare: list[Corpus]  # the corpora that named no era, with the one that was detected
     taught: list[Corpus] = field(default_factory=list)
+
+
+def as_works(corpora: Sequence[Corpus]) -> list[Work]:
+    return [Work(short_name(Path(corpus.name)), str(corpus.era), corpus.texts) for corpus in corpora]
 
 
 def chosen_corpora(settings: Settings, split: str) -> list[Corpus]:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from crosswise.corpus.corpus import Corpus
 from crosswise.evaluation.metrics import score
 from crosswise.kernel.strings import word_lists
+from crosswise.model.folder import ModelFolder
 from crosswise.model.model import Model
 from crosswise.network.scorer import TorchScorer
+from crosswise.pipeline.batches import join_lines
 from crosswise.pipeline.pipeline import Pipeline, Scorer
-from crosswise.segmenter import join_lines
 from crosswise.training.rows import kinds
 
 
-def pipeline_for(model: Model, scorer: Scorer, era: str, standard: str) -> Pipeline:
+def pipeline_for(model: Model | ModelFolder, scorer: Scorer, era: str, standard: str) -> Pipeline:
     return Pipeline(
         model.config, scorer, (model.vocabulary.character_ids, kinds()), era=era, standard=standard
     )

@@ -12,8 +12,8 @@ from crosswise.model.model import Model
 from crosswise.network.encoders import longest_row
 from crosswise.network.network import Network, pick_device
 from crosswise.network.scorer import TorchScorer
-from crosswise.training import teacher
 from crosswise.training.checkpoint import Checkpoint
+from crosswise.training.distilling.run import taught_corpora
 from crosswise.training.era_text import EraPieces
 from crosswise.training.examples import Examples
 from crosswise.training.loop import Trainer
@@ -64,7 +64,7 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
         return
     for corpus in material.bare:
         say(f"{corpus.name}: read as {corpus.era} Chinese")
-    material.taught = teacher.labels(settings, material, work, quiet=quiet)
+    material.taught = taught_corpora(settings, material, work, quiet=quiet)
     say(f"preparing {sum(len(own.sentences) for own in material.gold + material.taught):,} sentences")
     model, checkpoint = _follow(plan, device, work, quiet=quiet)
     save_model(model, output)

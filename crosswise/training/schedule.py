@@ -22,6 +22,7 @@ def row_chances(examples: Examples, misses: Array) -> tuple[Array, Array]:
             interest = np.where(misses[rows], source.miss_weight, 1)
             chances[rows] = np.minimum(1, interest * source.budget / (interest @ lengths))
             weights[rows] = source.budget / lengths.sum() / chances[rows]
+        weights[rows] *= source.weight
     return chances, weights
 
 

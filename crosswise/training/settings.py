@@ -7,7 +7,7 @@ import msgspec
 
 from crosswise.base.eras import parse_era
 from crosswise.base.errors import CrosswiseError, UsageError
-from crosswise.model.config import Architecture, Positive
+from crosswise.model.config import Architecture, EraPrices, Positive
 from crosswise.text.reading import read_lines
 
 Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -31,7 +31,13 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     init: str | None = None
     refine: dict[str, list[str]] = {}
     teacher: list[str] = []
+    join_weights: list[Rate] = []
+    referee: str | None = None
+    referee_characters: Positive = 1_000_000
+    referee_share: Fraction = 0.6
     labels: str | None = None
+    label_characters: Positive = 20_000_000
+    sayings: str | None = None
     novelty: Fraction = 0
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None
@@ -48,6 +54,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     row_length: Annotated[int, msgspec.Meta(ge=8)] = 64
     epoch_characters: Annotated[int, msgspec.Meta(ge=2000)] = 1_000_000
     partial_characters: Positive = 1_000_000
+    partial_weight: Rate = 1
     standard_shares: dict[str, Rate] = {}
     taught_characters: Positive = 3_000_000
     dropout: Annotated[float, msgspec.Meta(ge=0, le=0.6)] = 0.15
@@ -57,6 +64,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     era_cues: Annotated[float, msgspec.Meta(ge=0)] = 20
     cue_weights: dict[str, Annotated[float, msgspec.Meta(ge=0)]] = {}
     cue_lexicons: dict[str, str] = {}
+    era_prices: EraPrices = EraPrices()
     held_out: list[str] | None = None
     pairs: Positive = 300_000
     words: Positive = 100_000
@@ -103,6 +111,10 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
         raise UsageError(f"--init keeps the model's own {min(fixed)}; leave that setting out")
     if settings.refine and not (settings.init and (settings.teacher or settings.labels)):
         raise UsageError("refine needs a model and its labels; give --init, and --teacher or --labels")
+    if settings.referee and not settings.teacher:
+        raise UsageError("--referee corrects the labels of teachers; give --teacher too")
+    if settings.teacher and len(settings.join_weights) not in (0, len(settings.teacher)):
+        raise UsageError("join_weights needs a number for each --teacher; give them in the same order")
     if settings.teacher and not settings.raw:
         raise UsageError("--teacher needs text to label; give --raw too")
     if settings.encoder == "transformer" and settings.width % 4:

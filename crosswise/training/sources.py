@@ -18,6 +18,7 @@ class Source(NamedTuple):
     cell: Cell
     sentences: list[Sentence]
     budget: int  # the most characters that an epoch takes
+    weight: float = 1  # of its rows in the loss
     miss_weight: int = 1  # how much likelier a row is taken if it was last cut wrongly
     counted: bool = True  # whether the model's dictionaries counted these sentences
 
@@ -33,15 +34,18 @@ def gold_sources(config: ModelConfig, corpora: Sequence[Corpus], settings: Setti
     sources = []
     for cell, sentences in _by_cell(config, corpora):
         share = settings.standard_shares.get(config.standards[cell.standard].name, 1)
-        for complete, budget in ((True, settings.epoch_characters), (False, settings.partial_characters)):
-            if own := [sentence for sentence in sentences if sentence.is_complete == complete]:
-                sources.append(Source(cell, own, int(share * budget)))
+        if whole := [sentence for sentence in sentences if sentence.is_complete]:
+            sources.append(Source(cell, whole, int(share * settings.epoch_characters)))
+        if partial := [sentence for sentence in sentences if not sentence.is_complete]:
+            sources.append(
+                Source(cell, partial, int(share * settings.partial_characters), settings.partial_weight)
+            )
     return sources
 
 
 def taught_sources(config: ModelConfig, corpora: Sequence[Corpus], settings: Settings) -> list[Source]:
     shares = [settings.standard_shares.get(standard.name, 1) for standard in config.standards]
     return [
-        Source(cell, own, int(shares[cell.standard] * settings.taught_characters), _MISSED_ROW)
+        Source(cell, own, int(shares[cell.standard] * settings.taught_characters), miss_weight=_MISSED_ROW)
         for cell, own in _by_cell(config, corpora)
     ]

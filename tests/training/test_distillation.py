@@ -1,46 +1,93 @@
-import itertools
 from pathlib import Path
 
 import numpy as np
 import pytest
 import toy
-from crosswise.training.refining import clauses_with_new_words
 
 from crosswise import CrosswiseError, Segmenter
-from crosswise.base.arrays import CUT, FREE, JOIN
-from crosswise.base.bmes import LEGAL, B, E, S
 from crosswise.corpus.corpus import Corpus, Work
+from crosswise.corpus.sentence import Sentence
 from crosswise.model.folder import WEIGHTS, ModelFolder
-from crosswise.network.scorer import TorchScorer
+from crosswise.text.codes import to_codes
 from crosswise.text.folding import standard_folding
-from crosswise.training.labelling import end_chances, label_lines
-from crosswise.training.predicting import predict
+from crosswise.training.distilling.labels import as_sentences, read_labels, write_labels
+from crosswise.training.distilling.referee import choose_clauses, gap_values, spread
+from crosswise.training.distilling.run import pool
+from crosswise.training.distilling.teacher import Teacher
+from crosswise.training.distilling.text import text_to_label
+from crosswise.training.plans.refine import clauses_with_new_words
 from crosswise.training.settings import Settings
-from crosswise.training.teacher import text_to_label
 
 
-@pytest.mark.parametrize("gaps", [[FREE] * 5, [FREE, JOIN, FREE, CUT, FREE]])
-def test_end_chances_are_those_of_all_paths_summed(gaps):
-    rng = np.random.default_rng(0)
-    scores, moves = rng.normal(size=(5, 4)).astype(np.float32), rng.uniform(0.5, 2, (4, 4)) * LEGAL
-    paths = np.array(list(itertools.product(range(4), repeat=5)))
-    framed = np.pad(paths, ((0, 0), (1, 1)), constant_values=S)
-    allowed = (np.where(np.isin(paths, [B, S]), JOIN, CUT) != gaps).all(1)
-    weights = np.exp(scores[range(5), paths].sum(1)) * moves[framed[:, :-1], framed[:, 1:]].prod(1) * allowed
-    expected = weights @ np.isin(paths, [E, S]) / weights.sum()
-    assert end_chances(scores, moves, np.array(gaps, np.uint8)) == pytest.approx(expected, abs=1e-5)
-
-
-def test_one_pass_labels_each_standard_as_its_own_pass_would():
-    scorer, standards = TorchScorer.open(ModelFolder(), "cpu"), ["pku", "general", "msr"]
+def test_one_pass_labels_each_standard_as_its_own_pass_would(tmp_path):
     lines = ["记者王建国在北京大学采访了三十位学生。", "鑫犇淼垚焱骉羴猋", "增长3.5%"]
-    labels = label_lines(scorer, lines, "modern", standards)
-    assert [own.sentences for own in labels] == [predict(scorer, lines, "modern", name) for name in standards]
-    assert "王 建国" in labels[0].sentences[0] and "王建国" in labels[1].sentences[0]
-    for own in labels:
-        assert list(map(len, own.doubts)) == list(map(len, lines))
-        assert own.doubts[2][2:5] == bytes(3)  # a rule leaves no doubt inside a number
-        assert max(own.doubts[1]) > 25 and own.doubts[0][1] < 5
+    teacher = Teacher("default", tmp_path, Settings(), quiet=True)
+    odds = teacher.odds(lines, "modern", ["pku", "general", "sinica"])
+    assert list(odds) == ["pku", "general"]
+    for standard, own in odds.items():
+        sentences = as_sentences(lines, own)
+        assert sentences[0].words == Segmenter(era="modern", standard=standard).lcut(lines[0])
+        assert ("王建国" in sentences[0].words) == (standard == "general")
+        assert sentences[2].doubts[3:5] == bytes(2)  # a rule leaves no doubt inside a number
+        assert max(sentences[1].doubts) > 25 and sentences[0].doubts[2] < 5
+
+
+def test_a_teachers_work_is_kept_and_redone_if_cut_short(tmp_path):
+    def odds():
+        return Teacher("default", tmp_path, Settings(), quiet=True).odds(["她买车"], "modern", ["msr"])["msr"]
+
+    first, (kept,) = odds(), tmp_path.iterdir()
+    kept.write_bytes(bytes(4))
+    assert not odds().any()
+    kept.write_bytes(bytes(3))
+    assert np.array_equal(odds(), first)
+
+
+def test_labels_come_back_from_their_files(tmp_path):
+    taught = Corpus("", "modern", "msr", as_sentences(["计算机", "车"], np.array([0, -1, 2, 0, 0, 0], float)))
+    assert [sentence.words for sentence in taught.sentences] == [["计算", "机"], ["车"]]
+    assert list(taught.sentences[0].doubts) == [0, 68, 30, 0]
+    write_labels(taught, tmp_path)
+    assert read_labels(tmp_path, [taught])[0].sentences == taught.sentences
+
+
+def test_a_teacher_may_count_for_more_where_it_joins():
+    assert pool([(np.array([4.0, -4.0]), 1), (np.array([-2.0, 2.0]), 3)]).tolist() == [-0.5, -1]
+
+
+def test_the_referee_gets_doubtful_clauses_and_new_strings_once_each():
+    clauses = [
+        "我们今天去学校了，",
+        "他们明天去公司了，",
+        "他们明天去公司了。",
+        "大家都喜欢吃榴莲，",
+        "你也喜欢吃榴莲吗？",
+    ]
+    text, odds = "".join(clauses), np.full(46, 6.0)
+    odds[[15, 24]] = 0.5  # inside 公司
+    values = gap_values(to_codes(text), odds, to_codes("".join(clauses).replace("榴莲", "")))
+    chosen = [text[start:end] for start, end in choose_clauses(text, values, 100)]
+    assert chosen[0] == clauses[1] and sorted(chosen) == sorted(clauses[1:])
+    assert values[15] == 2 * values[24]
+    assert len(choose_clauses(text, values, 20)) == 2
+
+
+def test_a_verdict_spreads_to_the_same_pair_elsewhere():
+    judged = np.arange(6) == 1
+    assert spread(to_codes("榴莲和榴莲"), judged, judged * -8.0).tolist() == [0, -8, 0, 0, -4, 0]
+
+
+def test_a_referee_overrules_the_teacher(train, toy_model, tmp_path):
+    few = [line for line in toy.sentences("modern", 60) if "计算机" not in line]
+    (tmp_path / "few.txt").write_text("\n".join(few), "utf-8")
+    (tmp_path / "raw.txt").write_text("\n".join(toy.sentences("modern", 300, 1)).replace(" ", ""), "utf-8")
+    (tmp_path / "wrong.txt").write_text(
+        "\n".join(toy.sentences("modern", 99)).replace("计算", "计 算 "), "utf-8"
+    )
+    given = {"corpus": [f"modern:msr={tmp_path}/few.txt"], "raw": [f"modern={tmp_path}/raw.txt"], "epochs": 6}
+    given["teacher"] = [train(corpus=[f"modern:msr={tmp_path}/wrong.txt"], epochs=6)]
+    assert "计算机" not in Segmenter(train(**given)).lcut("她买计算机。")
+    assert "计算机" in Segmenter(train(**given, referee=toy_model, referee_share=1)).lcut("她买计算机。")
 
 
 def test_text_that_repeats_itself_is_not_labelled():
@@ -71,7 +118,8 @@ def test_a_student_learns_the_teachers_words(train, toy_model, tmp_path):
     with pytest.raises(CrosswiseError, match="does not fit"):
         train(**given)
     doubts.unlink()
-    assert "计算机" in ModelFolder(train(**given)).words("modern")
+    with pytest.raises(CrosswiseError, match="is missing"):
+        train(**given)
 
 
 def test_refining_trains_on_a_lexicons_new_words_and_keeps_the_dictionaries(cli, train, corpora, tmp_path):
@@ -90,8 +138,9 @@ def test_refining_trains_on_a_lexicons_new_words_and_keeps_the_dictionaries(cli,
     assert not np.array_equal(*(model.weights["encoder.convolution.weight"] for model in (before, after)))
     assert before.dictionaries["modern"].to_bytes() == after.dictionaries["modern"].to_bytes()
 
-    taught = [Corpus("labels", "modern", "msr", ["她 买 葡萄 。", "公司 测试 软件 。", "她 买 葡萄 。"])]
+    lines = ["她 买 葡萄 。", "公司 测试 软件 。", "她 买 葡萄 。"]
+    taught = [Corpus("labels", "modern", "msr", [Sentence.of_words(line.split()) for line in lines])]
     chosen = clauses_with_new_words(before, taught, Settings(refine=given["refine"]))
-    assert [sentence for corpus in chosen for sentence in corpus.sentences] == ["她 买 葡萄 。"]
+    assert [sentence.words for corpus in chosen for sentence in corpus.sentences] == [lines[0].split()]
     with pytest.raises(CrosswiseError, match="was not trained with other"):
         train(**given | {"refine": {"msr": ["other"]}})

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from torch.nn import Module, Parameter
 
 from crosswise.base.arrays import Array
 from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
 from crosswise.base.paths import BUNDLED_DICTS
-from crosswise.corpus.corpus import CUSTOM, Corpus, Work
-from crosswise.corpus.sources import short_name
+from crosswise.corpus.corpus import CUSTOM, Work
 from crosswise.dictionary.build import build_dictionaries
 from crosswise.dictionary.lexicons import Lexicon, lexicons_of
 from crosswise.dictionary.table import Dictionaries, read_dictionaries
@@ -25,8 +26,9 @@ from crosswise.network.scorer import TorchScorer
 from crosswise.text.codes import from_codes, to_codes
 from crosswise.training.cues import check_lexicons, fit_cues
 from crosswise.training.era_text import calibrate, hold_out, weight_of
-from crosswise.training.material import Material
+from crosswise.training.material import Material, as_works
 from crosswise.training.plans.plan import Plan, standards_of
+from crosswise.training.sayings import find_sayings, with_sayings_open, without_sayings
 from crosswise.training.settings import Settings
 
 _USUAL_STANDARDS = ("sinica", "general")
@@ -59,28 +61,33 @@ def _keyed_words(dictionaries: Dictionaries, limit: int) -> list[str]:
     return [word for word, count in counts.most_common(limit) if count >= 3]
 
 
-def _as_works(corpora: Sequence[Corpus]) -> list[Work]:
-    return [Work(short_name(Path(corpus.name)), str(corpus.era), corpus.texts) for corpus in corpora]
-
-
 class New(Plan):
     def __init__(self, settings: Settings, material: Material) -> None:
         super().__init__(settings, material)
         self._folding = read_folding(Path(settings.dicts or BUNDLED_DICTS))
         self._given = read_dictionaries(Path(settings.dicts)) if settings.dicts else {}
         check_lexicons(self._given, settings)
+        names = {name for own in self._given.values() for name in own.names("list")}
+        if settings.sayings not in (None, *names):
+            raise CrosswiseError(f"sayings: --dicts has no lexicon named {settings.sayings}; check its name")
         works, self._held_out = hold_out(material.works, settings.held_out)
-        self._era_text = [w for w in works + _as_works(material.gold) if weight_of(w, settings.cue_weights)]
+        self._era_text = [w for w in works + as_works(material.gold) if weight_of(w, settings.cue_weights)]
 
     def _dictionaries(self) -> Dictionaries:
         """Those given, if they were counted on these corpora; else new ones that keep their words."""
-        given, gold, taught = self._given, self.material.gold, self.material.taught
-        lexicons = lexicons_of(given)
-        if given and not all(corpus.standard in given[str(corpus.era)].names("words") for corpus in gold):
+        given, material, lexicons = self._given, self.material, lexicons_of(self._given)
+        if given and not all(c.standard in given[str(c.era)].names("words") for c in material.gold):
             lexicons += [Lexicon(f"dicts-{era}", era, dict.fromkeys(given[era].words, 1)) for era in ERAS]
-        elif given and not taught:
+        elif given and not material.taught and not self.settings.sayings:
             return given
-        return build_dictionaries(gold + taught, lexicons, self._folding)
+        if self.settings.sayings:
+            sayings = find_sayings(lexicons, self.settings.sayings)
+            lexicons = [without_sayings(lexicon, sayings) for lexicon in lexicons]
+            defaults = _defaults(standards_of(material.gold)).values()
+            opened = partial(with_sayings_open, sayings=sayings, folding=self._folding)
+            for corpora in (material.gold, material.taught):
+                corpora[:] = [opened(own) if own.standard in defaults else own for own in corpora]
+        return build_dictionaries(material.gold + material.taught, lexicons, self._folding)
 
     def _config(self, dictionaries: Dictionaries) -> ModelConfig:
         material, standards = self.material, standards_of(self.material.gold)
@@ -91,13 +98,15 @@ class New(Plan):
             defaults=dict.fromkeys(ERAS, CUSTOM) if material.bare else _defaults(standards),
             eras=[era for era in ERAS if era in eras],
             lexicons=list(dict.fromkeys(name for own in dictionaries.values() for name in own.names("list"))),
+            era_prices=self.settings.era_prices,
         )
 
     def start(self) -> Model:
         settings, folding, dictionaries = self.settings, self._folding, self._dictionaries()
         config, corpora = self._config(dictionaries), self.material.gold + self.material.taught
         # Parallel standards and the teacher's labels repeat a text, which must count once.
-        lines = chain(*(c.texts for c in corpora), *(work.lines for work in self._era_text + self._held_out))
+        works = [w for w in self._era_text + self._held_out if weight_of(w, settings.cue_weights) >= 1]
+        lines = chain(*(corpus.texts for corpus in corpora), *(work.lines for work in works))
         codes = folding.table[to_codes("\n".join(dict.fromkeys(lines)))]
         listed = "".join(chain.from_iterable(dictionary.words for dictionary in dictionaries.values()))
         if settings.encoder == "bert":
@@ -136,7 +145,7 @@ class New(Plan):
     def finish(self, model: Model, network: Network) -> None:
         if works := self.era_text(model):
             fit_cues(network, model, works, self.settings)
-            unseen = self._held_out or _as_works(self.material.dev)
+            unseen = self._held_out or as_works(self.material.dev)
             model.config.calibration = calibrate(TorchScorer(model, network), model.vocabulary, unseen)
             if self._held_out:
                 fit_cues(network, model, works + self._held_out, self.settings)
