@@ -77,10 +77,10 @@ def train(corpora, tmp_path_factory):
     from crosswise.training.run import train
     from crosswise.training.settings import load_settings
 
-    def run(resume=False, **options):
+    def run(resume=False, overwrite=False, **options):
         defaults = {"corpus": [str(corpora)], "output": str(tmp_path_factory.mktemp("model")), "epochs": 3}
         chosen = load_settings(**defaults | options)
-        train(chosen, resume=resume, quiet=True)
+        train(chosen, resume=resume, overwrite=overwrite, quiet=True)
         return chosen.output
 
     return run

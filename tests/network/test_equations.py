@@ -5,11 +5,12 @@ from math import e, log
 import pytest
 import torch
 
-from crosswise.base.bmes import B, E, M, S
+from crosswise.base.arrays import CUT, FREE, JOIN
+from crosswise.base.bmes import B, E
 from crosswise.model.config import Architecture
 from crosswise.model.folder import ModelFolder
 from crosswise.network.memory import Candidates, Memory, attend
-from crosswise.network.network import NOMINAL_SENTENCE, Network, joint_loss
+from crosswise.network.network import NOMINAL_SENTENCE, Labels, Network, joint_loss
 from crosswise.network.switcher import Discriminator, switch_weights
 
 T = torch.tensor
@@ -64,24 +65,41 @@ def test_joint_loss():
     assert joint_loss(T(2.0), T(10.0), 0.7).item() == pytest.approx(4.4)
 
 
-def test_segmentation_loss_is_the_negative_log_likelihood(toy_model):
-    network = Network(ModelFolder(toy_model).load())
+GAPS = {"|": CUT, "-": JOIN, "?": FREE}
+
+
+@pytest.fixture
+def network(toy_model):
+    return Network(ModelFolder(toy_model).load())
+
+
+def loss_of(network, gaps, doubts=(0, 0)):
+    """Of three characters with fixed scores. `gaps` are the two between them."""
+    scores = torch.randn(1, 4, 4, generator=torch.Generator().manual_seed(0))
+    labels = Labels(T([[GAPS[gap] for gap in f"|{gaps}|"]]), T([[0.0, *doubts, 0.0]]))
+    return network.segmentation_loss(scores, labels, T([[5, 6, 7, 0]]), T([1.0])).item()
+
+
+def test_segmentation_loss_is_the_negative_log_likelihood(network):
     with torch.no_grad():
         network.crf.transitions[network.crf.transitions > -100] = 0
     # After a gap, two characters are B E (e² · e) or S S (1 · 1).
     scores = T([[[0.0] * 4] * 2 + [[0.0] * 4] * 2])
     scores[0, 1, B], scores[0, 2, E] = 2, 1
-    loss = network.segmentation_loss(scores, T([[S, B, E, S]]), T([[0, 5, 6, 0]]), T([1.0]))
+    labels = Labels(T([[CUT, CUT, JOIN, CUT]]), torch.zeros(1, 4))
+    loss = network.segmentation_loss(scores, labels, T([[0, 5, 6, 0]]), T([1.0]))
     assert loss.item() == pytest.approx(-log(e**3 / (e**3 + 1)) * NOMINAL_SENTENCE / 16, rel=1e-3)
 
 
-def test_a_doubted_label_costs_the_mean_of_the_cuts_that_it_allows(toy_model):
-    network = Network(ModelFolder(toy_model).load())
-    scores, ids = torch.randn(1, 4, 4, generator=torch.Generator().manual_seed(0)), T([[5, 6, 7, 0]])
+@pytest.mark.parametrize(("gaps", "allowed"), [("-?", ["--", "-|"]), ("?|", ["-|", "||"])])
+def test_an_unknown_gap_sums_the_chances_of_the_cuts_that_it_allows(network, gaps, allowed):
+    def chance(own):
+        return e ** (-loss_of(network, own) * 16 / NOMINAL_SENTENCE)
 
-    def loss(tags, doubts=None):
-        return network.segmentation_loss(scores, T([[*tags, S]]), ids, T([1.0]), doubts).item()
+    assert chance(gaps) == pytest.approx(sum(map(chance, allowed)), rel=1e-3)
 
-    cuts = {(B, E, S): 0.75 * 0.9, (S, S, S): 0.25 * 0.9, (B, M, E): 0.75 * 0.1, (S, B, E): 0.25 * 0.1}
-    mean = sum(chance * loss(tags) for tags, chance in cuts.items())
-    assert loss((B, E, S), T([[0.25, 0.1, 0, 0]])) == pytest.approx(mean, rel=1e-4)
+
+def test_a_doubted_label_costs_the_mean_of_the_cuts_that_it_allows(network):
+    cuts = {"-|": 0.75 * 0.9, "||": 0.25 * 0.9, "--": 0.75 * 0.1, "|-": 0.25 * 0.1}
+    mean = sum(chance * loss_of(network, gaps) for gaps, chance in cuts.items())
+    assert loss_of(network, "-|", (0.25, 0.1)) == pytest.approx(mean, rel=1e-4)

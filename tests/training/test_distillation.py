@@ -97,7 +97,14 @@ def test_text_that_repeats_itself_is_not_labelled():
         "本条例自公布之日起施行",
         "小猫躲在沙发底下。",
     ]
-    assert text_to_label("modern", [], [Work("laws", "modern", lines)], standard_folding(), 0.3) == lines[::3]
+    chosen = text_to_label([Work("laws", "modern", lines)], standard_folding(), Settings(novelty=0.3))
+    assert set(chosen) == set(lines[::3])
+
+
+def test_weightier_works_are_labelled_first():
+    works = [Work(era, era, [line.replace(" ", "") for line in toy.sentences(era, 20)]) for era in toy.WORDS]
+    chosen = text_to_label(works, standard_folding(), Settings(cue_weights={"middle": 1e6, "ancient": 0}))
+    assert chosen[0] in works[1].lines and chosen[-1] in works[0].lines
 
 
 def test_a_student_learns_the_teachers_words(train, toy_model, tmp_path):

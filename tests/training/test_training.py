@@ -1,14 +1,17 @@
 import itertools
 import json
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toy
+from safetensors.numpy import load_file
 
 from crosswise import CrosswiseError, Segmenter
 from crosswise.corpus.sources import load_corpora
 from crosswise.evaluation.runs import evaluate
-from crosswise.model.folder import WEIGHTS
+from crosswise.model.folder import WEIGHTS, ModelFolder
 from crosswise.training import checkpoint
 from crosswise.training.pretraining import pretrain
 
@@ -119,16 +122,43 @@ def test_adapting_learns_a_standard_and_keeps_the_others(train, own_corpus):
         assert before == after
 
 
-def test_pretraining_adds_the_raw_texts_characters(tiny_bert, tmp_path):
+def test_names_alone_teach_the_words_that_they_mark(train, corpora, tmp_path):
+    rng, names = random.Random(0), ["王守仁", "顾宪成", "李东阳"]
+    lines = [f"太守{rng.choice(['诣', '白', '度'])}{name}耳。" for name in names * 30]
+    records = [json.dumps({"text": line, "names": [[3, 6, "person"]]}) for line in lines]
+    (tmp_path / "names.jsonl").write_text("\n".join(records))
+    model = train(corpus=[str(corpora), f"middle:sinica={tmp_path}/names.jsonl"])
+    assert Segmenter(model, "middle").lcut("王守仁供养顾宪成。") == ["王守仁", "供养", "顾宪成", "。"]
+
+
+def test_frozen_layers_of_bert_stay_as_they_were(train, tiny_bert):
+    saved = load_file(Path(tiny_bert, "model.safetensors"))
+    for frozen in (0, 1):
+        trained = ModelFolder(train(pretrained=tiny_bert, bert_frozen=frozen, epochs=1)).load().weights
+        name = "bert.encoder.layer.0.output.dense.weight"
+        assert np.array_equal(saved[name], trained[f"encoder.{name}"]) == frozen
+
+
+def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path):
+    import torch
+    import transformers
+
     from crosswise.training.pretrained import open_pretrained
 
     (tmp_path / "raw.txt").write_text("\n".join(toy.lines(400)), "utf-8")
-    options = {"pretrained": tiny_bert, "steps": 3, "batch_characters": 200, "device": "cpu", "quiet": True}
-    pretrain([f"modern={tmp_path}/raw.txt"], [], tmp_path / "bert", **options)
-    before, after = (
-        set(open_pretrained(str(name))[1].get_vocab()) for name in (tiny_bert, tmp_path / "bert")
-    )
-    assert not set("诸侯伐郑") <= before and set("诸侯伐郑") <= after
+    options = {"pretrained": tiny_bert, "batch_characters": 200, "device": "cpu", "quiet": True}
+
+    def masked_loss(steps):
+        pretrain([f"modern={tmp_path}/raw.txt"], [], tmp_path / str(steps), steps=steps, **options)
+        bert, tokenizer = open_pretrained(str(tmp_path / str(steps)), transformers.AutoModelForMaskedLM)
+        assert set("诸侯伐郑") <= set(tokenizer.get_vocab())
+        ids = torch.tensor(tokenizer.convert_tokens_to_ids(list("".join(toy.lines(200, "new"))[:900])))
+        ids, hidden = ids.view(30, 30), torch.arange(30) % 5 == 2
+        shown, answers = ids.masked_fill(hidden, tokenizer.mask_token_id), ids.masked_fill(~hidden, -100)
+        return bert.eval()(input_ids=shown, labels=answers).loss.item()
+
+    assert not set("诸侯伐郑") <= set(open_pretrained(tiny_bert)[1].get_vocab())
+    assert masked_loss(300) < masked_loss(1) - 0.1
 
 
 @pytest.mark.parametrize(
