@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from crosswise.annotators.confidence import confidences
 from crosswise.base.arrays import Offsets
 from crosswise.formats.pieces import Passage, Piece, Records
 from crosswise.formats.words import Words
 from crosswise.pipeline.batches import join_lines
-from crosswise.pipeline.decoding import word_chances
 from crosswise.pipeline.pipeline import Fixed
 from crosswise.segmenter import Segmenter
 
@@ -56,7 +56,7 @@ class Cutter:
             line_ends = np.flatnonzero(reading.codes == ord("\n")).astype(np.int32)
         words = Words(piece, self.segmenter.model.config, reading, starts, ends, line_ends)
         if self.confidence:
-            chances = word_chances(reading, starts, ends)[words.is_word]
+            chances = confidences(reading, starts, ends, words.config.temperature)[words.is_word]
             words.confidences = chances.astype(float).round(3).tolist()
         return words
 

@@ -81,6 +81,7 @@ class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
     eras: list[str]  # those that the discriminator has learnt
     lexicons: list[str]
     calibration: Calibration = msgspec.field(default_factory=Calibration)
+    temperature: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0  # calibrates word confidence
     era_prices: EraPrices = EraPrices()
     facts: FactRules = FactRules()
     search: SearchRules = SearchRules()

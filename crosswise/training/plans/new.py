@@ -30,6 +30,7 @@ from crosswise.training.material import Material, as_works
 from crosswise.training.plans.plan import Plan, standards_of
 from crosswise.training.sayings import find_sayings, with_sayings_open, without_sayings
 from crosswise.training.settings import Settings
+from crosswise.training.temperature import fit_temperature
 
 _USUAL_STANDARDS = ("sinica", "general")
 
@@ -149,4 +150,5 @@ class New(Plan):
             model.config.calibration = calibrate(TorchScorer(model, network), model.vocabulary, unseen)
             if self._held_out:
                 fit_cues(network, model, works + self._held_out, self.settings)
+        model.config.temperature = fit_temperature(TorchScorer(model, network), self.material.dev)
         super().finish(model, network)

@@ -1,0 +1,1 @@
+"""What is added to words, or drawn from them: tags, keywords, counts."""
