@@ -76,7 +76,7 @@ class Segmenter:
     def _open(self) -> tuple[Engine, Pipeline]:
         with STARTING:
             engine = open_engine(self.model, self.engine, self.device)
-            by_code = engine.tables["id_of"], engine.tables["kind_of"]
+            by_code = engine.tables.id_of, engine.tables.kind_of
             pipeline = Pipeline(
                 self.model.config,
                 engine.scorer,
@@ -107,7 +107,7 @@ class Segmenter:
         """
         engine, pipeline = self._opened or self._open()
         reading = pipeline.read(text, history and self.recent(history), fixed)
-        if preferences := self._words.preferences(engine):
+        if preferences := self._words.preferences(engine, pipeline):
             reading = preferences.apply(reading)
         if mode == "default":
             return reading, reading.bounds[:-1], reading.bounds[1:]
@@ -115,7 +115,7 @@ class Segmenter:
 
     def user_tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> dict[int, str]:
         """By their numbers, the tags of the tokens that are a user's entries with a tag."""
-        preferences = self._words.preferences((self._opened or self._open())[0])
+        preferences = self._words.preferences(*(self._opened or self._open()))
         return preferences.tags(reading, starts, ends) if preferences else {}
 
     def _cut(self, sentence: Text, mode: str) -> tuple[list[str], Reading, Offsets, Offsets]:
@@ -158,6 +158,9 @@ class Segmenter:
         `cut_all` gives every dictionary word instead. `HMM` and `use_paddle` choose among
         jieba's models, and do nothing here.
         """
+        pipeline = (self._opened or self._open())[1]
+        if not (cut_all or self._words.wishes) and (words := pipeline.quick_words(sentence)) is not None:
+            return words
         return self._cut(sentence, "all" if cut_all else "default")[0]
 
     def cut(

@@ -1,21 +1,26 @@
 """The user's cache folder, which holds compiled code and derived tables. It is never required."""
 
 import hashlib
+import json
 import os
 import shutil
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-from crosswise.base.atomic import whole_file
+from crosswise.base.atomic import file_digest, whole_file
 
 Arrays = dict[str, NDArray[Any]]
+Seals = dict[str, tuple[list[int], str]]
 _KEPT_FOLDERS = 8
+_SEALS = "seals"
 
 
 def _source_digest() -> str:
@@ -40,8 +45,62 @@ def make_folder(folder: Path) -> None:
             shutil.rmtree(old, ignore_errors=True)
 
 
+def _write(path: Path, write: Callable[[BinaryIO], object]) -> None:
+    """The data reaches the disk before the name does, so that a crash leaves no file full of zeros."""
+    make_folder(path.parent)
+    with whole_file(path) as unfinished, unfinished.open("wb") as file:
+        write(file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def keep_bytes(path: Path, data: bytes) -> None:
+    with suppress(OSError):
+        _write(path, lambda file: file.write(_checksum(data) + data))
+
+
+def cached_bytes(path: Path) -> bytes | None:
+    """What `keep_bytes` wrote, unless it is missing or damaged."""
+    with suppress(OSError):
+        kept = path.read_bytes()
+        if _checksum(data := kept[4:]) == kept[:4]:
+            return data
+    return None
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4, "little")
+
+
+def _stamp(path: Path) -> list[int]:
+    """Changes with every write, even one that restores the file's length and date."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+
+
+def _seal(folder: Path, names: Sequence[str], known: Seals) -> Seals:
+    """Each table's stamp and digest. A table is read only if its stamp is not the known one."""
+    seals = {}
+    for name in names:
+        stamp = _stamp(path := folder / f"{name}.npy")
+        seals[name] = known[name] if name in known and known[name][0] == stamp else (stamp, file_digest(path))
+    return seals
+
+
+def _intact(folder: Path, names: Sequence[str]) -> bool:
+    known = json.loads(cached_bytes(folder / _SEALS) or "{}")
+    if not known.keys() >= set(names):
+        return False
+    found = _seal(folder, names, known)
+    if any(found[name][1] != known[name][1] for name in names):
+        return False
+    if any(found[name][0] != known[name][0] for name in names):  # a copy of a good cache
+        keep_bytes(folder / _SEALS, json.dumps(known | found).encode())
+    return True
+
+
 def cached_arrays(fingerprint: str, names: Sequence[str], derive: Callable[[], Arrays]) -> Arrays:
-    """Arrays mapped from the cache, or else derived and kept there if possible."""
+    """Arrays mapped from the cache, or if it lacks them or is damaged, derived and kept there if possible."""
     folder = ROOT / f"crosswise.tables-{SOURCE_DIGEST}-{fingerprint}"
 
     def mapped() -> Arrays:
@@ -49,12 +108,12 @@ def cached_arrays(fingerprint: str, names: Sequence[str], derive: Callable[[], A
         return {name: np.asarray(np.load(folder / f"{name}.npy", "c")) for name in names}
 
     with suppress(OSError, ValueError, EOFError):
-        return mapped()
-    arrays = {name: np.ascontiguousarray(array) for name, array in derive().items()}
+        if _intact(folder, names):
+            return mapped()
+    arrays = {name: np.asarray(array, order="C") for name, array in derive().items()}
     with suppress(OSError, ValueError):
-        make_folder(folder)
         for name, array in arrays.items():
-            with whole_file(folder / f"{name}.npy") as partial, partial.open("wb") as file:
-                np.save(file, array)
+            _write(folder / f"{name}.npy", partial(np.save, arr=array))
+        keep_bytes(folder / _SEALS, json.dumps(_seal(folder, list(arrays), {})).encode())
         return mapped()
     return arrays

@@ -51,7 +51,7 @@ class Segmenting(Job):
         self.threaded = segmenter.engine != "torch"  # torch has threads of its own
 
     def prepare(self) -> None:
-        self.segmenter.initialize()
+        self.segmenter.read("", history="")
 
     def link(self, pieces: Iterable[Piece]) -> Iterable[Piece]:
         return self.cutter.link(pieces)

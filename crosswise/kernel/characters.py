@@ -3,7 +3,7 @@
 import numpy as np
 
 from crosswise.base.arrays import CUT, FREE, JOIN, UNSEEN_CUT, Codes, Gaps, Kinds
-from crosswise.kernel.jit import compiled, helper, pinned
+from crosswise.kernel.jit import compiled, helper
 from crosswise.text.kinds import (
     ALONE,
     CONNECTOR,
@@ -27,7 +27,6 @@ def _parted(before: int, after: int) -> bool:
     return (before ^ after) & SYMBOL != 0 or ((before | after) & SIGN != 0 and beside_han)
 
 
-@pinned
 @compiled
 def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, Kinds, Gaps, int]:
     """Ids, kinds and gaps, and which of CONNECTOR, EXTENDER and NOTATION call for further rules."""

@@ -12,6 +12,7 @@ import numpy as np
 from crosswise.base.arrays import Array, Flags, Kinds, Scores
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.vectors import FOUR, load, store
+from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import BREAK
 
 STEPS = 4  # votes halve at each half-life, and after so many count for nothing
@@ -47,45 +48,27 @@ def sum_lines(evidence: Scores, kinds: Kinds, reach: int) -> tuple[Array, Array,
 
 @helper
 def _vote(
-    ends: Array,
-    counts: Array,
-    sums: Scores,
-    first: int,
-    line: int,
-    reach: int,
-    passage: int,
-    known: Flags,
-    pooled: Scores,
+    tables: EraTables, ends: Array, counts: Array, sums: Scores, first: int, line: int, pooled: Scores
 ) -> int:
     """A line's era. A short line says too little, so it is read with those just before it."""
     count, summed, other = counts[line], load(sums, line, FOUR), line - 1
-    while count < passage and other >= first and ends[line] - ends[other] < reach:
+    while count < tables.passage and other >= first and ends[line] - ends[other] < tables.half_life:
         count, summed, other = count + counts[other], summed + load(sums, other, FOUR), other - 1
     store(pooled, 0, summed)
     best = -1
     for era in range(4):
-        if known[era] and (best < 0 or pooled[era] > pooled[best]):
+        if tables.known[era] and (best < 0 or pooled[era] > pooled[best]):
             best = era
     return best
 
 
 @compiled
-def line_leanings(
-    ends: Array,
-    counts: Array,
-    sums: Scores,
-    last: Flags,
-    half_life: int,
-    passage: int,
-    known: Flags,
-    imagined: Array,
-    weight: float,
-) -> Scores:
-    """[lines, eras]: how much dearer each era is than for a lone line. `last` lines end a document.
+def line_leanings(tables: EraTables, ends: Array, counts: Array, sums: Scores, last: Flags) -> Scores:
+    """[lines, eras]: a further price for each era. `last` lines end a document.
 
     A lone line has only the `imagined` votes, to which the real ones are added.
     """
-    lines = len(ends)
+    lines, half_life = len(ends), tables.half_life
     leanings, pooled = np.empty((lines, 4), np.float32), np.empty(4, np.float32)
     votes = np.zeros((lines + 1, 4), np.int64)  # of all the lines before each
     oldest, first = np.zeros(STEPS, np.int64), 0  # the oldest line within so many half-lives
@@ -99,11 +82,13 @@ def line_leanings(
             for step in range(STEPS):
                 total += (votes[newer, era] - votes[oldest[step], era]) / (1 << step)
                 newer = oldest[step]
-            leanings[line, era] = -weight * math.log(1 + total / imagined[era]) if total else 0.0
+            leanings[line, era] = (
+                -tables.weight * math.log(1 + total / tables.imagined[era]) if total else 0.0
+            )
             votes[line + 1, era] = votes[line, era]
         if last[line]:
             first = line + 1
         elif counts[line]:
-            era = _vote(ends, counts, sums, first, line, half_life, passage, known, pooled)
+            era = _vote(tables, ends, counts, sums, first, line, pooled)
             votes[line + 1, era] += counts[line]
     return leanings

@@ -2,24 +2,18 @@
 
 import numpy as np
 
-from crosswise.base.arrays import JOIN, Array, Codes, Gaps, Index, Offsets
-from crosswise.kernel.jit import compiled, pinned
+from crosswise.base.arrays import DICTIONARIES, JOIN, Array, Codes, Gaps, Index, Kinds, Offsets, Route
+from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.trie import LENGTH, START, VALUE, walk
 from crosswise.kernel.wishes import FORBIDDEN
 from crosswise.model.vocabulary import GAP
+from crosswise.tables.layout import TextTables
+from crosswise.text.kinds import CONNECTOR, DIGIT, LETTER
 
 
-@pinned
 @compiled
 def dictionary_words(
-    ids: Codes,
-    eras: Array,
-    route: Codes,
-    bounds: Offsets,
-    search: bool,
-    nodes: Codes,
-    levels: Codes,
-    entries: Codes,
+    tables: TextTables, ids: Codes, eras: Array, route: Route, bounds: Offsets, search: bool
 ) -> Codes:
     """Matches, with their class in their era's dictionary; for search, only inside long words."""
     symbols, origin = np.empty(2 * len(ids), np.uint32), np.empty(2 * len(ids), np.uint32)
@@ -31,17 +25,25 @@ def dictionary_words(
                 used += 1
             symbols[used], origin[used] = GAP, i  # no word holds a gap
             used += search
-    found = walk(nodes, levels, symbols[:used])
+    found = walk(tables.nodes, tables.levels, symbols[:used])
     for match in range(len(found)):
         start = found[match, START] = origin[found[match, START]]
-        found[match, VALUE] = entries[found[match, VALUE], route[1, eras[start]]]
+        found[match, VALUE] = tables.entries[found[match, VALUE], route[DICTIONARIES, eras[start]]]
     return found
 
 
-@pinned
+@helper
+def _may_end(kinds: Kinds, gaps: Gaps, gap: Index, is_own: bool) -> bool:
+    """A user's word may also end where letters meet digits or punctuation, as in Nova15 and Nova-15."""
+    if gaps[gap] != JOIN:
+        return True
+    before, after = kinds[gap - 1], kinds[gap]
+    return is_own and (before ^ after) & LETTER != 0 and (before | after) & (DIGIT | CONNECTOR) != 0
+
+
 @compiled
 def merge_words(
-    bounds: Offsets, gaps: Gaps, known: Codes, trusted: Array, own: Codes, search: bool
+    tables: TextTables, bounds: Offsets, kinds: Kinds, gaps: Gaps, known: Codes, own: Codes, search: bool
 ) -> tuple[Offsets, Offsets]:
     """Starts and ends of the cut's words and the matches, ordered by start and then by end.
 
@@ -60,11 +62,11 @@ def merge_words(
             length: Index = np.int64(found[match, LENGTH])
             if not (found[match, VALUE] and 1 < length < 63):
                 continue
-            if gaps[start] == JOIN or gaps[start + length] == JOIN:
+            if not (_may_end(kinds, gaps, start, is_own) and _may_end(kinds, gaps, start + length, is_own)):
                 continue
             if is_own and found[match, VALUE] >= FORBIDDEN:
                 lengths[start] &= ~(1 << length)
-            elif (is_own or trusted[found[match, VALUE]]) and (
+            elif (is_own or tables.trusted[found[match, VALUE]]) and (
                 not search or start + length <= word_end[start]
             ):
                 lengths[start] |= 1 << length

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from crosswise.base.arrays import JOIN, Array, Gaps, Index, Kinds, Offsets, Scores
-from crosswise.kernel.jit import compiled, helper, pinned
+from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.vectors import FOUR, larger, load, relu, store
+from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import (
     BREAK,
     CLOSE,
@@ -18,8 +19,7 @@ from crosswise.text.kinds import (
     STRAIGHT_QUOTE,
 )
 
-NEW_LINE = NO_PAUSE  # as a pause, it has the price of each era at the start of a line
-PRICE, SHARE = range(2)  # a change of era has a price, and pays a share of the line's leaning against it
+NEW_LINE = NO_PAUSE  # as the pause before a clause
 
 
 @helper
@@ -65,21 +65,19 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
 
 
 @helper
-def _reach(changes: Scores, leanings: Scores, line: Index, pause: int, before: int, score: float) -> Array:
+def _reach(tables: EraTables, leanings: Scores, line: Index, pause: int, before: int, score: float) -> Array:
     """The score on entering each era, from the era `before` with its `score`."""
-    row, rows = 4 * pause + before, 4 * changes.shape[1]
+    row = 4 * pause + before
     against = relu(load(leanings, line, FOUR) + -leanings[line, before])
-    cost = load(changes, PRICE * rows + row, FOUR) + load(changes, SHARE * rows + row, FOUR) * against
+    cost = load(tables.changes, row, FOUR) + load(tables.shares, row, FOUR) * against
     return cost * -1 + score
 
 
-@pinned
 @compiled
-def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, changes: Scores, leanings: Scores) -> Array:
+def follow_eras(tables: EraTables, evidence: Scores, kinds: Kinds, gaps: Gaps, leanings: Scores) -> Array:
     """Each character's era, from its era logits [characters, eras].
 
-    `changes` are [PRICE or SHARE, pause, era before, era after]. `leanings` are a further price for each
-    era: [lines, eras], or one row for all lines.
+    `leanings` are a further price for each era: [lines, eras], or one row for all lines.
     """
     starts, pauses, best, count = _clauses(evidence, kinds, gaps)
     each_line = np.int64(len(leanings) > 1)
@@ -88,12 +86,12 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, changes: Scores, lea
         pause = pauses[clause]
         if pause == NEW_LINE:
             line += each_line
-            reached = (load(changes, 4 * NEW_LINE, FOUR) + load(leanings, line, FOUR)) * -1
+            reached = (load(tables.starts, 0, FOUR) + load(leanings, line, FOUR)) * -1
         else:
-            reached = _reach(changes, leanings, line, pause, 0, best[clause - 1, 0])
+            reached = _reach(tables, leanings, line, pause, 0, best[clause - 1, 0])
             for before in range(1, 4):
                 reached = larger(
-                    reached, _reach(changes, leanings, line, pause, before, best[clause - 1, before])
+                    reached, _reach(tables, leanings, line, pause, before, best[clause - 1, before])
                 )
         store(best, clause, load(best, clause, FOUR) + reached)
     eras = np.empty(len(kinds), np.uint8)
@@ -104,7 +102,7 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, changes: Scores, lea
             score = best[clause, before]
             if pause != NEW_LINE:
                 against = max(leanings[line, after] - leanings[line, before], np.float32(0))
-                score -= changes[PRICE, pause, before, after] + changes[SHARE, pause, before, after] * against
+                score -= tables.changes[pause, before, after] + tables.shares[pause, before, after] * against
             if score > top:
                 era, top = before, score
         if era != after:  # whole runs are filled at once
@@ -116,7 +114,6 @@ def follow_eras(evidence: Scores, kinds: Kinds, gaps: Gaps, changes: Scores, lea
     return eras
 
 
-@pinned
 @compiled
 def list_spans(
     eras: Array,

@@ -10,12 +10,15 @@ import numpy as np
 from numba import types
 
 from crosswise.base.arrays import Array, Codes, Offsets
-from crosswise.kernel.jit import compiled_with_gil, helper, pinned
+from crosswise.kernel.jit import compiled_with_gil, helper
 
 _object = types.intp  # objects travel as their addresses, which is what `id` gives
 _substring = types.ExternalFunction("PyUnicode_Substring", _object(_object, types.intp, types.intp))
 _new_list = types.ExternalFunction("PyList_New", _object(types.intp))
 _set_item = types.ExternalFunction("PyList_SetItem", types.intc(_object, types.intp, _object))
+_copy_codes = types.ExternalFunction(
+    "PyUnicode_AsUCS4", types.intp(_object, types.uintp, types.intp, types.intc)
+)
 _incref = types.ExternalFunction("Py_IncRef", types.void(_object))
 _decref = types.ExternalFunction("Py_DecRef", types.void(_object))
 
@@ -33,10 +36,10 @@ class _Kept(threading.local):
         # NumPy owns the strings, and so frees them with the thread. The kernel sees their addresses.
         self._owner = np.zeros(1 << _SLOT_BITS, [("characters", np.intp), ("string", object)])
         memory = (ctypes.c_char * self._owner.nbytes).from_address(self._owner.ctypes.data)
-        self.slots = np.frombuffer(memory, np.intp).reshape(-1, 2)
+        self.slots = np.frombuffer(memoryview(memory), np.intp).reshape(-1, 2)
 
 
-_KEPT = _Kept()
+KEPT = _Kept()
 
 
 @helper
@@ -53,27 +56,41 @@ def _word(text: int, codes: Codes, start: int, end: int, kept: Array) -> int:
     return kept[slot, 1]
 
 
-@pinned
+@helper
+def put_words(
+    lines: int, line: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, kept: Array
+) -> None:
+    """Make a list of words the item `line` of the list `lines`."""
+    words = _new_list(len(starts))
+    if not words:
+        raise MemoryError
+    for at in range(len(starts)):
+        word = _word(text, codes, starts[at], ends[at], kept)
+        if not word:
+            _decref(words)
+            raise MemoryError
+        _set_item(words, at, word)
+    _set_item(lines, line, words)
+
+
 @compiled_with_gil
 def _fill(
     lines: int, text: int, codes: Codes, starts: Offsets, ends: Offsets, line_ends: Offsets, kept: Array
-) -> bool:
+) -> None:
     token = 0
     for line in range(len(line_ends)):
         first = token
         while token < len(starts) and starts[token] < line_ends[line]:
             token += 1
-        words = _new_list(token - first)
-        if not words:
-            return False
-        _set_item(lines, line, words)
-        for at in range(first, token):
-            word = _word(text, codes, starts[np.uint64(at)], ends[np.uint64(at)], kept)
-            if not word:
-                return False
-            _set_item(words, at - first, word)
+        put_words(lines, line, text, codes, starts[first:token], ends[first:token], kept)
         token += 1  # the separator
-    return True
+
+
+@helper
+def code_points(text: int, size: int) -> Codes:
+    codes = np.empty(size, np.uint32)
+    _copy_codes(text, codes.ctypes.data, size, 0)
+    return codes
 
 
 def word_lists(
@@ -81,6 +98,5 @@ def word_lists(
 ) -> list[list[str]]:
     """The words of each line. One character, which is no word, stands between two lines."""
     lines: list[list[str]] = [[]] * len(line_ends)
-    if not _fill(id(lines), id(text), codes, starts, ends, line_ends, _KEPT.slots):
-        raise MemoryError
+    _fill(id(lines), id(text), codes, starts, ends, line_ends, KEPT.slots)
     return lines

@@ -34,6 +34,18 @@ def _child(nodes: Codes, first_row: Index, parent: Index, symbol: Index) -> Inde
 
 
 @helper
+def look_up(nodes: Codes, levels: Codes, symbols: Codes, start: Index, end: Index) -> Index:
+    """The value of one stretch of symbols, or 0."""
+    if end - start >= len(levels):
+        return np.uint32(0)
+    row = np.uint64(symbols[start])
+    for depth in range(1, end - start):
+        symbol = symbols[start + depth]
+        row = _child(nodes, levels[depth, 0] + home(row, symbol, levels[depth, 1]), row, symbol)
+    return nodes[row, VALUE]
+
+
+@helper
 def _may_go_on(nodes: Codes, row: Index, symbol: Index) -> Index:
     return nodes[row, CHILDREN] >> (symbol & 31) & 1
 

@@ -1,6 +1,7 @@
 """Short vectors that live in registers, for Numba. LLVM lowers them for whatever the processor has.
 
 Numba leaves loops as short as the network's width unvectorised, so the kernel spells them out.
+A table is read as rows of one vector each, whatever its shape.
 A width is a tuple with an item for every four lanes, which makes it a compile-time constant.
 """
 
@@ -38,6 +39,8 @@ def _row_address(
     context: Any, builder: Any, signature: Any, args: Any, pointee: Any, check: bool = True
 ) -> Any:
     """Where row args[1] of the table args[0] starts, if its rows are the size of `pointee`."""
+    if signature.args[0].layout != "C":
+        raise TypeError("a table of vectors must be contiguous, in C order")
     table = context.make_array(signature.args[0])(context, builder, args[0])
     row = context.cast(builder, args[1], signature.args[1], types.intp)
     if check and context.enable_boundscheck:

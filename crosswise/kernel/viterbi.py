@@ -4,14 +4,13 @@ import numpy as np
 
 from crosswise.base.arrays import CUT, JOIN, UNSEEN_CUT, Gaps, Offsets, Scores
 from crosswise.base.bmes import B, E, M, S
-from crosswise.kernel.jit import compiled, pinned
+from crosswise.kernel.jit import compiled
 
 # Integer sums are exact, so a line's cuts cannot depend on the lines before it in a batch.
 _UNIT = np.float32(1 << 16)
 _NEVER = -(1 << 62)
 
 
-@pinned
 @compiled
 def viterbi(scores: Scores, transitions: Scores, gaps: Gaps) -> Offsets:
     """Word boundaries, from 0 to the text's length. The text is taken to lie between two S."""

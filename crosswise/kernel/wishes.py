@@ -2,23 +2,12 @@
 
 import numpy as np
 
-from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Index, Offsets, Scores
-from crosswise.base.bmes import B, E, M, S
+from crosswise.base.arrays import CUT, JOIN, Array, Codes, Flags, Gaps, Index, Kinds, Offsets, Scores
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.trie import LENGTH, START, VALUE
+from crosswise.kernel.weighing import Judge, Text, hold, outweighs
 
 PREFERRED, FORCED, FORBIDDEN = 1, 2, 3
-# How firmly the model must join two characters to overrule a preferred word. A long entry is
-# unlikely to match by chance, so each character past two doubles what it takes to cut across it.
-_SURE_OF_LONGER_WORD, _SURE = 2.0, 6.0
-
-
-@helper
-def _hold(scores: Scores, gap: int) -> float:
-    """How much the model prefers joining at a gap to cutting there."""
-    before, after = scores[gap - 1], scores[gap]
-    joined = max(before[B], before[M]) + max(after[M], after[E])
-    return joined - max(before[E], before[S]) - max(after[B], after[S])
 
 
 @helper
@@ -33,22 +22,56 @@ def _boundaries(bounds: Offsets) -> Array:
 
 
 @helper
-def _overruled(start: Index, end: int, bounds: Offsets, word_at: Array, scores: Scores) -> bool:
-    """Whether a preferred word would break up a longer word, or cut across a sure one."""
-    inside = word_at[start] == word_at[end - 1]
-    limit = _SURE_OF_LONGER_WORD if inside else _SURE * 2.0 ** min(end - start - 2, 10)
-    cuts_left, cuts_right = bounds[word_at[start]] != start, bounds[word_at[end]] != end
-    return (cuts_left and _hold(scores, start) > limit) or (cuts_right and _hold(scores, end) > limit)
+def _agrees(bounds: Offsets, word_at: Array, start: Index, end: Index) -> bool:
+    return bounds[word_at[start]] == start and bounds[word_at[start] + 1] == end
+
+
+@helper
+def _weigh(
+    judge: Judge, found: Codes, text: Text, scores: Scores, gaps: Gaps, bounds: Offsets, word_at: Array
+) -> Flags:
+    """For each match, whether it may make the cuts that it needs inside words of the best cut."""
+    listed, wins = np.zeros(len(bounds), np.bool_), np.empty(len(found), np.bool_)
+    for match in range(len(found)):
+        start = np.int64(found[match, START])
+        end, wanted = start + found[match, LENGTH], found[match, VALUE] < FORBIDDEN
+        listed[word_at[start]] |= wanted and _agrees(bounds, word_at, start, end)
+        wins[match] = wanted and gaps[start] != JOIN and gaps[end] != JOIN
+    for match in range(len(found)):
+        start = np.int64(found[match, START])
+        end = start + found[match, LENGTH]
+        for gap in (start, end):
+            word = word_at[gap]
+            if not wins[match] or found[match, VALUE] == FORCED or bounds[word] == gap:
+                continue
+            first, last = np.int64(bounds[word]), np.int64(bounds[word + 1])
+            # A single character is part of too many words to break any, and a longer entry beats its parts.
+            if end - start == 1 or (listed[word] and first <= start and end <= last):
+                wins[match] = False
+            else:
+                held = hold(scores, judge.transitions, gaps, gap)
+                wins[match] = outweighs(judge, text, (start, end), (first, last), gap, held, listed[word])
+    return wins
 
 
 @compiled
-def claim(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
+def claim(
+    judge: Judge,
+    found: Codes,
+    ids: Codes,
+    kinds: Kinds,
+    eras: Array,
+    scores: Scores,
+    bounds: Offsets,
+    gaps: Gaps,
+) -> bool:
     """Fix the gaps of the words that win: forced before preferred, longest first, then leftmost.
 
     Among preferred words of one length, those that the model already makes go first. Returns
     whether any cut must change.
     """
     word_at, changed = _boundaries(bounds), False
+    wins = _weigh(judge, found, (ids, kinds, eras), scores, gaps, bounds, word_at)
     taken = np.zeros(len(gaps), np.bool_)
     for kind in (FORCED, PREFERRED):
         last = len(found)
@@ -60,13 +83,13 @@ def claim(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
                 for match in range(first, last):
                     start = np.int64(found[match, START])
                     end = start + found[match, LENGTH]
-                    if found[match, VALUE] != kind or taken[start] or taken[end - 1]:
+                    if not wins[match] or found[match, VALUE] != kind or taken[start]:
                         continue
-                    agrees = bounds[word_at[start]] == start and bounds[word_at[start] + 1] == end
-                    free = gaps[start] != JOIN and gaps[end] != JOIN and (agrees or not only_agreeing)
+                    agrees = _agrees(bounds, word_at, start, end)
+                    free = agrees or not only_agreeing
                     for i in range(start, end):
                         free &= not taken[i]
-                    if free and (kind == FORCED or not _overruled(start, end, bounds, word_at, scores)):
+                    if free:
                         for i in range(start, end):
                             taken[i], gaps[i] = True, JOIN
                         gaps[start] = gaps[end] = CUT
@@ -76,13 +99,13 @@ def claim(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
 
 
 @compiled
-def forbid(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
+def forbid(found: Codes, bounds: Offsets, scores: Scores, moves: Scores, gaps: Gaps) -> bool:
     """Cut each forbidden word that was made, where asked or else where it holds least."""
     word_at, changed = _boundaries(bounds), False
     for match in range(len(found)):
         start = np.int64(found[match, START])
         end, asked = start + found[match, LENGTH], found[match, VALUE] >> 2
-        if bounds[word_at[start]] != start or bounds[word_at[start] + 1] != end:
+        if not _agrees(bounds, word_at, start, end):
             continue
         weakest, cut_as_asked = 0, False
         for gap in range(start + 1, end):
@@ -90,7 +113,7 @@ def forbid(found: Codes, bounds: Offsets, scores: Scores, gaps: Gaps) -> bool:
                 continue
             if asked >> min(gap - start, 32) & 1:
                 gaps[gap], cut_as_asked = CUT, True
-            if not weakest or _hold(scores, gap) < _hold(scores, weakest):
+            if not weakest or hold(scores, moves, gaps, gap) < hold(scores, moves, gaps, weakest):
                 weakest = gap
         if weakest:
             gaps[start] = gaps[end] = CUT

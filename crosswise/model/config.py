@@ -65,12 +65,28 @@ class EraPrices(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class SearchRules(msgspec.Struct, frozen=True, kw_only=True):
-    """Which dictionary words the search and all-words modes may add to the best cut."""
+    """Which dictionary words are surely words: search mode offers them, and users' entries spare them."""
 
     as_word: int = 2  # a corpus must have it as a word so often,
     one_in: int = 20  # and in one of so many sightings
     listed_one_in: int = 50  # the same for a lexicon's word,
     listed_unseen: int = 20  # after so many sightings
+
+
+ByLength = tuple[float, float, float, float]  # for two, three, four, and more characters
+
+
+class WordPrices(msgspec.Struct, frozen=True, kw_only=True):
+    """How sure of a word the model may be, in log odds, and still have it broken by a user's entry.
+
+    The model has already weighed an entry that its dictionary knows, so that one gets less help. And a
+    string that neither dictionary has as a word is broken more readily.
+    """
+
+    new_over_string: ByLength = (8, 16, 24, 32)
+    new_over_word: ByLength = (3, 5, 9, 24)
+    known_over_string: ByLength = (1, 14, 16, 24)
+    known_over_word: ByLength = (0.5, 1.5, 3, 8)
 
 
 class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
@@ -85,6 +101,7 @@ class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
     era_prices: EraPrices = EraPrices()
     facts: FactRules = FactRules()
     search: SearchRules = SearchRules()
+    word_prices: WordPrices = WordPrices()
     key_scale: float = 1.0  # keeps a wide encoder's attention from saturating
     parts: dict[PartName, dict[str, Any]] = {}  # the settings of each optional part that it has
     bert: dict[str, Any] | None = None

@@ -26,6 +26,12 @@ def _from_1(config: Config) -> Config:
             "context": 0,
         },
         "search": {"as_word": 2, "one_in": 20, "listed_one_in": 50, "listed_unseen": 20},
+        "word_prices": {  # 0.2.0 had no such weighing, so these are the first that there were
+            "new_over_string": [8, 16, 24, 32],
+            "new_over_word": [3, 5, 9, 24],
+            "known_over_string": [1, 14, 16, 24],
+            "known_over_word": [0.5, 1.5, 3, 8],
+        },
         "facts": {
             "count_edges": [1, 2, 3, 6, 16, 64, 512],
             "share_edges": [0.02, 0.1, 0.3, 0.55, 0.8, 0.93, 0.99],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from crosswise.base.arrays import Offsets
+from crosswise.base.forking import STARTING
 from crosswise.text.kinds import SEPARATOR
 from crosswise.text.reading import MAX_LINE, decode_bytes, line_too_long
 
@@ -16,7 +17,8 @@ def as_text(value: object) -> str:
     if type(value) is str and len(value) <= MAX_LINE:
         return value
     if isinstance(value, bytes):
-        value = decode_bytes(value, "the text")
+        with STARTING:  # the first call imports the decoders
+            value = decode_bytes(value, "the text")
     if not isinstance(value, str):
         raise TypeError(f"expected text (str), but got {type(value).__name__}: {value!r:.40}")
     if len(value) > MAX_LINE and max(map(len, value.split("\n"))) > MAX_LINE:

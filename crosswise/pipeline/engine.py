@@ -1,15 +1,18 @@
 """Opening a model for use: its tables, and the scorer that suits it."""
 
 import logging
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crosswise.base.cache import Arrays, cached_arrays
 from crosswise.base.errors import CrosswiseError, UsageError, require_extra
 from crosswise.base.forking import STARTING
+from crosswise.kernel.binding import bind
 from crosswise.kernel.scorer import KernelScorer
 from crosswise.model.folder import ModelFolder
 from crosswise.pipeline.pipeline import Scorer
-from crosswise.tables.network import NETWORK_TABLES, TEXT_TABLES, derive_tables, runs_on_kernel
+from crosswise.tables.derive import derive_tables
+from crosswise.tables.layout import NetworkTables, TextTables
+from crosswise.tables.network import runs_on_kernel
 
 ENGINES = ("auto", "kernel", "torch")
 _KEPT = 4
@@ -17,7 +20,7 @@ logger = logging.getLogger("crosswise")
 
 
 class Engine(NamedTuple):
-    tables: Arrays
+    tables: TextTables
     scorer: Scorer
 
 
@@ -54,7 +57,14 @@ def _tables(folder: ModelFolder) -> Arrays:
         except (ValueError, KeyError, IndexError) as error:
             raise folder.damaged(f"its parts do not fit together: {error}") from None
 
-    return cached_arrays(folder.fingerprint, TEXT_TABLES + NETWORK_TABLES * network, derive)
+    return cached_arrays(folder.fingerprint, TextTables._fields + NetworkTables._fields * network, derive)
+
+
+def _bound(layout: Any, arrays: Arrays) -> Any:
+    """A layout's fields. The cache holds a number as an array with no axes."""
+    return bind(
+        layout._make(arrays[name] if arrays[name].ndim else arrays[name][()] for name in layout._fields)
+    )
 
 
 def open_engine(folder: ModelFolder, engine: str, device: str) -> Engine:
@@ -63,13 +73,13 @@ def open_engine(folder: ModelFolder, engine: str, device: str) -> Engine:
     with STARTING:
         if key not in _opened:
             if engine == "kernel":
-                tables = _tables(folder)
-                _opened[key] = Engine(tables, KernelScorer(tables))
+                text = _bound(TextTables, arrays := _tables(folder))
+                _opened[key] = Engine(text, KernelScorer(text, _bound(NetworkTables, arrays)))
             else:
                 from crosswise.network.scorer import TorchScorer
 
                 scorer = TorchScorer.open(folder, device)
-                _opened[key] = Engine(_tables(folder), scorer)
+                _opened[key] = Engine(_bound(TextTables, _tables(folder)), scorer)
             for old in list(_opened)[:-_KEPT]:
                 del _opened[old]
         return _opened[key]

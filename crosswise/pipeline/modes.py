@@ -20,7 +20,6 @@ def overlapping_tokens(
     if mode not in MODES:
         raise UsageError(f"unknown mode {mode!r}; choose one of {', '.join(MODES)}")
     tables, search = engine.tables, mode == "search"
-    trie = tables["nodes"], tables["levels"], tables["entries"]
-    known = dictionary_words(reading.ids, reading.eras, route, reading.bounds, search, *trie)
+    known = dictionary_words(tables, reading.ids, reading.eras, route, reading.bounds, search)
     own = preferences.find(reading) if preferences else _NO_MATCHES
-    return merge_words(reading.bounds, reading.gaps, known, tables["trusted"], own, search)
+    return merge_words(tables, reading.bounds, reading.kinds, reading.gaps, known, own, search)

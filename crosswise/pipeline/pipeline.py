@@ -7,12 +7,18 @@ import numpy as np
 
 from crosswise.base.arrays import CUT, JOIN, Array, Codes, Kinds, Offsets, Route, Scores
 from crosswise.base.eras import AUTO, ERAS
+from crosswise.kernel.binding import bind
 from crosswise.kernel.characters import read_characters
+from crosswise.kernel.scorer import KernelScorer
+from crosswise.kernel.short import SHORT, Setup, cut_short, read_short
+from crosswise.kernel.spans import follow_eras
+from crosswise.kernel.strings import KEPT
 from crosswise.model.cells import all_cells, route
 from crosswise.model.config import ModelConfig
 from crosswise.pipeline.decoding import Reading, Scored, decode
-from crosswise.pipeline.eras import EraFinder
+from crosswise.pipeline.eras import leanings_after, leanings_apart
 from crosswise.pipeline.rules import apply_rules
+from crosswise.tables.eras import era_tables
 from crosswise.text.codes import to_codes
 from crosswise.text.kinds import SEPARATOR
 
@@ -61,10 +67,18 @@ class Pipeline:
         self.config, self.scorer, self.transitions = config, scorer, scorer.transitions
         self._id_of, self._kind_of = tables
         self._era = None if era == AUTO else ERAS.index(era)
-        self._finder = EraFinder(config, standard, context=context)
+        self._prices = bind(era_tables(config, standard))
+        self._has_context = context and self._era is None and config.era_prices.context > 0
         self.route = _route(config, standard)
+        self._setup = None
+        if isinstance(scorer, KernelScorer):
+            self._setup = bind(
+                Setup(scorer.tables, self._prices, self.route, self._era is None, self._era or 0)
+            )
 
-    def _evidence(self, text: str) -> tuple[Scores, Kinds]:
+    def _history(self, text: str) -> tuple[Scores, Kinds]:
+        """Its evidence and kinds, which are all that later lines need of it."""
+        text += "" if text.endswith(("\n", SEPARATOR)) else "\n"
         ids, kinds, _, _ = read_characters(to_codes(text), self._id_of, self._kind_of)
         _, evidence = self.scorer.encode(ids, True)
         assert evidence is not None
@@ -81,16 +95,15 @@ class Pipeline:
         if fixed is not None:
             gaps[fixed.joins], gaps[fixed.cuts], gaps[[0, -1]] = JOIN, CUT, CUT
         encoded, evidence = self.scorer.encode(ids, self._era is None)
-        finder = self._finder
         if evidence is None:
             eras = np.full(len(codes), self._era, np.uint8)
-        elif finder.has_context and history is not None:
-            earlier = self._evidence(history if history.endswith(("\n", SEPARATOR)) else history + "\n")
-            eras = finder.follow(evidence, kinds, gaps, finder.leanings_after(earlier, evidence, kinds))
-        elif finder.has_context and "\n" in text:
-            eras = finder.follow(evidence, kinds, gaps, finder.leanings(evidence, kinds, codes))
         else:
-            eras = finder.follow(evidence, kinds, gaps)
+            leanings = self._prices.level
+            if self._has_context and history is not None:
+                leanings = leanings_after(self._prices, self._history(history), evidence, kinds)
+            elif self._has_context and "\n" in text:
+                leanings = leanings_apart(self._prices, evidence, kinds, codes)
+            eras = follow_eras(self._prices, evidence, kinds, gaps, leanings)
         return encoded, (text, codes, ids, kinds, gaps, evidence), eras
 
     def score(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Scored:
@@ -104,7 +117,24 @@ class Pipeline:
         return tuple.__new__(Scored, (*stages, eras, scores, self.transitions))
 
     def read(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Reading:
-        return decode(self.score(text, history, fixed))
+        setup = self._short_setup(text) if history is None and fixed is None else None
+        if setup is None or (arrays := read_short(setup, id(text), len(text))) is None:
+            return decode(self.score(text, history, fixed))
+        codes, ids, kinds, gaps, evidence, eras, scores, bounds = arrays
+        stages = text, codes, ids, kinds, gaps, evidence if self._era is None else None, eras, scores
+        return tuple.__new__(Reading, (*stages, self.transitions, gaps, bounds))
+
+    def _short_setup(self, text: object) -> Setup | None:
+        """What the kernel needs to do all stages in one call, if this text suits that."""
+        short = type(text) is str and len(text) <= SHORT and not (self._has_context and "\n" in text)
+        return self._setup if short else None
+
+    def quick_words(self, text: Any) -> list[str] | None:
+        """The words of a short line, or None for a text that needs `read`."""
+        result: list[list[str] | None] = [None]
+        if (setup := self._short_setup(text)) is not None:
+            cut_short(setup, id(text), len(text), id(result), KEPT.slots)
+        return result[0]
 
     def read_standards(self, text: str, standards: Sequence[str]) -> list[Reading]:
         """A reading in each standard, from one pass of the encoder. All have the same eras."""

@@ -11,6 +11,7 @@ from crosswise.dictionary.wordlist import Entry, parse_entries, read_entries
 from crosswise.kernel.wishes import FORBIDDEN, FORCED, PREFERRED
 from crosswise.pipeline.batches import Text, as_text
 from crosswise.pipeline.engine import Engine
+from crosswise.pipeline.pipeline import Pipeline
 from crosswise.pipeline.preferences import Preferences, Wish
 from crosswise.text.kinds import SEPARATOR
 from crosswise.text.reading import decode_bytes
@@ -39,9 +40,8 @@ def _as_word(value: object) -> str:
 
 
 def _wish_for(frequency: int | None, tag: str | None, force: bool) -> Wish:
-    if frequency is not None and int(frequency) == 0:
-        return Wish(FORBIDDEN)
-    return Wish(FORCED if force else PREFERRED, 0, tag)
+    frequency = None if frequency is None else int(frequency)
+    return Wish(FORBIDDEN if frequency == 0 else FORCED if force else PREFERRED, 0, tag, frequency)
 
 
 class UserWords:
@@ -73,9 +73,9 @@ class UserWords:
         cuts = sum({1 << at for at in accumulate(map(len, parts[:-1])) if at < 30})
         self._wish(_as_word("".join(parts)), Wish(FORBIDDEN, cuts))
 
-    def preferences(self, engine: Engine) -> Preferences | None:
+    def preferences(self, engine: Engine, pipeline: Pipeline) -> Preferences | None:
         changes, preferences = self._indexed
         if changes != (latest := self._changes):
-            preferences = Preferences(dict(self.wishes), engine.tables["script_of"])
+            preferences = Preferences(dict(self.wishes), engine.tables, pipeline)
             self._indexed = latest, preferences
         return preferences

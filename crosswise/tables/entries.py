@@ -11,12 +11,9 @@ from crosswise.model.cells import all_cells
 from crosswise.model.config import SearchRules
 from crosswise.model.model import Model, cell_evidence
 from crosswise.model.vocabulary import PAIR_SHIFT
+from crosswise.tables.layout import ENTRY_SIZE, PAIR_ROW, WORD_ROW
 from crosswise.tables.trie import VALUE, build_trie
 from crosswise.text.codes import to_codes
-
-# An entry starts with its class in each era's dictionary, or 0. Then come its word's embedding,
-# the pair's embedding, and as four 16-bit numbers the pair's era logits. One fetch brings all.
-WORD_ROW, PAIR_ROW, PAIR_ERAS, ENTRY_SIZE = 4, 5, 6, 8
 
 
 class Classes(NamedTuple):

@@ -1,37 +1,25 @@
-"""Deriving the kernel's tables from a model. They are no part of the model's format."""
+"""Folding a conv network's weights into the kernel's `NetworkTables`."""
 
 import numpy as np
 
 from crosswise.base.arrays import Array
-from crosswise.base.cache import Arrays
+from crosswise.base.bmes import TAGS
 from crosswise.base.eras import ERAS
 from crosswise.dictionary.facts import BANDS, PLACE_OF, PLACES
 from crosswise.model.cells import all_cells
 from crosswise.model.config import Architecture
 from crosswise.model.model import Model
-from crosswise.tables.entries import PAIR_ERAS, PAIR_ROW, Classes, build_entries, word_classes
-from crosswise.tables.trie import VALUE
-from crosswise.text.codes import CODE_POINTS, to_codes
-from crosswise.text.kinds import kind_table
-
-CHARACTER_TAPS, PAIR_TAPS = 5, 2
-ERA_UNIT = 1 / 64
-_CASED = 0x20000  # no letter from here on has a case
-TEXT_TABLES = ("id_of", "kind_of", "script_of", "nodes", "levels", "entries", "trusted")
-NETWORK_TABLES = (
-    "character_eras",
-    "characters",
-    "pairs",
-    "words",
-    "first_rows",
-    "facts",
-    "constants",
-    "transitions",
+from crosswise.tables import trie
+from crosswise.tables.entries import Classes
+from crosswise.tables.layout import (
+    CHARACTER_TAPS,
+    ERA_UNIT,
+    PAIR_ERAS,
+    PAIR_ROW,
+    PAIR_TAPS,
+    NetworkTables,
+    TextTables,
 )
-# Rows of `constants`: the word gates, then these, then HEAD_ROWS for each cell.
-SCALARS, FIRST_HEAD = PLACES, PLACES + 1
-PAIR_STEP, H_UNIT, VALUE_UNIT, KEY_UNIT, CONCATENATED = range(5)
-OFFSET, MEMORY_OFFSET, OUTPUT, MEMORY_OUTPUT, BIAS, HEAD_ROWS = 0, 1, 2, 6, 10, 11
 
 
 def runs_on_kernel(shape: Architecture) -> bool:
@@ -42,10 +30,16 @@ def _peak(table: Array) -> float:
     return max(float(table.max(initial=0)), -float(table.min(initial=0)), 1e-6)
 
 
-def _integers(table: Array, unit: float, kind: type, width: int) -> Array:
-    result: Array = np.zeros((len(table), width), kind)
-    result[:, : table.shape[1]] = np.rint(table * np.float32(1 / unit))
+def _padded(table: Array, kind: type = np.float32) -> Array:
+    """With zeros up to the kernel's width."""
+    width = table.shape[-1]
+    result: Array = np.zeros((*table.shape[:-1], max(16, 1 << (width - 1).bit_length())), kind)
+    result[..., :width] = table
     return result
+
+
+def _integers(table: Array, unit: float, kind: type) -> Array:
+    return _padded(np.rint(table * np.float32(1 / unit)), kind)
 
 
 def _taps(model: Model) -> tuple[Array, Array]:
@@ -97,18 +91,18 @@ def _fact_rows(model: Model, found: Classes) -> tuple[Array, Array, Array]:
     return keys, values, np.array(first_rows, np.uint32) * model.config.architecture.memory
 
 
-def _heads(model: Model, width: int) -> Array:
-    """Each cell's offsets, and its fusion and output layers folded into one."""
-    weights, shape, cells = model.weights, model.config.architecture, all_cells(model.config)
-    heads = np.zeros((len(cells), HEAD_ROWS, width), np.float32)
-    for head, cell in zip(heads, cells, strict=True):
+def _heads(model: Model) -> tuple[Array, Array, Array]:
+    """`offsets`, `outputs` and `biases`."""
+    weights, width, cells = model.weights, model.config.architecture.width, all_cells(model.config)
+    offsets, outputs = np.zeros((len(cells), 2, width)), np.zeros((len(cells), 2, TAGS, width))
+    biases = np.zeros((len(cells), TAGS), np.float32)
+    for at, cell in enumerate(cells):
         output = weights[f"outputs.{cell.standard}.weight"]
-        offsets = weights[f"offsets.{cell.standard}"].reshape(-1, shape.width)
-        folded = np.concatenate(np.split(output @ weights["fusion.weight"], len(offsets), axis=1))
-        head[OFFSET : OFFSET + len(offsets), : shape.width] = offsets
-        head[OUTPUT : OUTPUT + len(folded), : shape.width] = folded
-        head[BIAS, :4] = output @ weights["fusion.bias"] + weights[f"outputs.{cell.standard}.bias"]
-    return heads.reshape(-1, width)
+        halves = weights[f"offsets.{cell.standard}"].reshape(-1, width)
+        offsets[at, : len(halves)] = halves
+        outputs[at, : len(halves)] = np.split(output @ weights["fusion.weight"], len(halves), axis=1)
+        biases[at] = output @ weights["fusion.bias"] + weights[f"outputs.{cell.standard}.bias"]
+    return _padded(offsets), _padded(outputs), biases
 
 
 def _check_weights(model: Model) -> None:
@@ -118,6 +112,7 @@ def _check_weights(model: Model) -> None:
         "encoder.characters.weight": (model.vocabulary.size, shape.character_width),
         "encoder.pairs.weight": (len(weights["encoder.pair_keys"]) + 1, shape.pair_width),
         "memory.words.weight": (len(model.vocabulary.words) + 1, shape.width),
+        "memory.word_gate": (PLACES, shape.width),
         "fusion.weight": (shape.width, shape.width * (2 if shape.fusion == "concat" else 1)),
     }
     for name, array in weights.items():
@@ -125,58 +120,38 @@ def _check_weights(model: Model) -> None:
             raise ValueError(f"{name} has the wrong size, or holds no numbers")
 
 
-def _network_tables(model: Model, found: Classes, nodes: Array, entries: Array) -> Arrays:
+def network_tables(model: Model, found: Classes, text: TextTables) -> NetworkTables:
+    """This also fills in the pairs' era logits in `text.entries`."""
     _check_weights(model)
-    weights, shape = model.weights, model.config.architecture
-    width = max(16, 1 << (shape.width - 1).bit_length())
+    weights, cells = model.weights, all_cells(model.config)
     (characters, pairs), words = _taps(model), weights["memory.words.weight"]
-    keys, values, first_rows = _fact_rows(model, found)
+    keys, values, class_rows = _fact_rows(model, found)
+    offsets, outputs, biases = _heads(model)
     # Units are chosen so that the sum of all taps fits in sixteen bits.
-    h_unit = (CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs)) / 31000
-    pair_step = int(_peak(pairs) / 127 / h_unit) + 1
+    state_unit = (CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs)) / 31000
+    pair_step = int(_peak(pairs) / 127 / state_unit) + 1
     word_unit, value_unit = max(_peak(words) / 127, _peak(keys) / 32000), _peak(values) / 32000
-    constants = np.zeros((FIRST_HEAD, width), np.float32)
-    constants[:PLACES, : shape.width] = weights["memory.word_gate"] * (word_unit / value_unit)
-    key_unit = word_unit * model.config.key_scale * np.log2(np.e)
-    constants[SCALARS, :5] = pair_step, h_unit, value_unit, key_unit, shape.fusion == "concat"
-    facts = [_integers(keys, word_unit, np.int16, width), _integers(values, value_unit, np.int16, width)]
-    alone = entries[nodes[: model.vocabulary.size, VALUE]]
-    singles = [
-        first_rows[at, alone[:, ERAS.index(cell.era)]] for at, cell in enumerate(all_cells(model.config))
-    ]
-    return {
-        "character_eras": _era_tables(model, characters, pairs, entries),
-        "characters": _integers(characters.reshape(-1, shape.width), h_unit, np.int16, width),
-        "pairs": _integers(pairs.reshape(-1, shape.width), h_unit * pair_step, np.int8, width),
-        "words": _integers(words, word_unit, np.int8, width),
-        # One table for both, by cell: first the single characters, then the classes.
-        "first_rows": np.hstack([singles, first_rows]),
-        "facts": np.hstack(facts).reshape(-1, width),
-        "constants": np.concatenate([constants, _heads(model, width)]),
-        "transitions": weights["crf.transitions"].reshape(4, 4).astype(np.float32),
-    }
-
-
-def _script_table(model: Model) -> Array:
-    """Each code point as a user's words are matched: one script, glyph form, letter case and space."""
-    table = np.arange(CODE_POINTS, dtype=np.uint32)
-    capitals = [c for c in map(chr, range(_CASED)) if c.lower() != c]
-    table[to_codes("".join(capitals))] = to_codes("".join(c.lower()[0] for c in capitals))
-    table[ord("ς")] = ord("σ")
-    table[to_codes("\xa0\u2009\u202f\u3000")] = ord(" ")
-    return table[model.folding.script_table]
-
-
-def derive_tables(model: Model, *, network: bool) -> Arrays:
-    """The text tables, which serve any model, and if asked the kernel's form of the network."""
-    classes = word_classes(model)
-    nodes, levels, entries = build_entries(model, classes)
-    return (_network_tables(model, classes, nodes, entries) if network else {}) | {
-        "id_of": model.vocabulary.character_ids,
-        "kind_of": kind_table(),
-        "script_of": _script_table(model),
-        "nodes": nodes,
-        "levels": levels,
-        "entries": entries,
-        "trusted": classes.trusted,
-    }
+    alone = text.entries[text.nodes[: model.vocabulary.size, trie.VALUE]]
+    return NetworkTables(
+        character_eras=_era_tables(model, characters, pairs, text.entries),
+        characters=_integers(characters, state_unit, np.int16),
+        pairs=_integers(pairs, state_unit * pair_step, np.int8),
+        words=_integers(words, word_unit, np.int8),
+        single_rows=np.stack(
+            [class_rows[at, alone[:, ERAS.index(cell.era)]] for at, cell in enumerate(cells)]
+        ),
+        class_rows=class_rows,
+        facts=np.stack(
+            [_integers(keys, word_unit, np.int16), _integers(values, value_unit, np.int16)], axis=1
+        ),
+        gates=_padded(weights["memory.word_gate"] * (word_unit / value_unit)),
+        offsets=offsets,
+        outputs=outputs,
+        biases=biases,
+        transitions=weights["crf.transitions"].reshape(TAGS, TAGS).astype(np.float32),
+        pair_step=np.int16(pair_step),
+        state_unit=np.float32(state_unit),
+        key_unit=np.float32(word_unit * model.config.key_scale * np.log2(np.e)),
+        value_unit=np.float32(value_unit),
+        concatenated=np.bool_(model.config.architecture.fusion == "concat"),
+    )

@@ -13,7 +13,7 @@ def to_codes(text: str) -> NDArray[np.uint32]:
 
 
 def from_codes(codes: NDArray[np.integer]) -> str:
-    return codes.astype(np.uint32, copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+    return codecs.utf_32_le_decode(codes.astype(np.uint32, copy=False).tobytes(), "surrogatepass", True)[0]
 
 
 def every_character() -> str:

@@ -1,5 +1,9 @@
 """The kernel against its twins: pyahocorasick, torch and pytorch-crf."""
 
+import json
+import os
+import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -97,3 +101,33 @@ def test_a_cut_does_not_depend_on_where_blocks_end(segmenter):
     for before, after in pairwise(range(0, 400, 37)):
         moved = segmenter.read("\n" * after + line + "\n" * before)[0]
         assert np.array_equal(moved.scores[after:][: len(line)], alone.scores)
+
+
+@pytest.mark.parametrize("options", [{}, {"era": "middle"}, {"standard": "pku"}])
+def test_one_call_gives_what_the_stages_do(leaning_model, options):
+    segmenter = Segmenter(leaning_model, **options)
+    for line in ["", "\ud800𠀤 a1", "见a.b", *REAL_LINES]:
+        quick, (staged, starts, ends) = segmenter.read(line)[0], segmenter.read(line, history="")
+        assert all(map(np.array_equal, quick, staged))
+        assert segmenter.lcut(line) == [line[start:end] for start, end in zip(starts, ends)]
+
+
+def test_viterbi_takes_any_memory_order(segmenter):
+    reading = segmenter.read(REAL_LINES[0])[0]
+    scores, transitions = map(np.asfortranarray, (reading.scores, reading.transitions))
+    assert np.array_equal(viterbi(scores, transitions, reading.gaps), reading.bounds)
+
+
+def test_the_build_without_bounds_checks_cuts_alike(segmenter):
+    """Users run that build, and every other test the checked one."""
+    lines = [*REAL_LINES, "".join(REAL_LINES), "见https://example.org/a和🇸🇬，⿰口爾", ""]
+    script = """
+import json, sys, crosswise
+lines = json.load(sys.stdin)
+print(json.dumps([list(crosswise.cut_batch(lines, "search")), list(map(crosswise.lcut, lines))]))
+"""
+    unchecked = os.environ | {"NUMBA_BOUNDSCHECK": "0"}
+    done = subprocess.check_output(
+        [sys.executable, "-c", script], input=json.dumps(lines).encode(), env=unchecked
+    )
+    assert json.loads(done) == [list(segmenter.cut_batch(lines, "search")), list(map(segmenter.lcut, lines))]

@@ -63,7 +63,7 @@ def test_one_pass_serves_several_standards():
     folder, text = ModelFolder(), "记者王建国今天在北京报道。"
     engine = open_engine(folder, "kernel", "cpu")
     pipeline = Pipeline(
-        folder.config, engine.scorer, (engine.tables["id_of"], engine.tables["kind_of"]), era="modern"
+        folder.config, engine.scorer, (engine.tables.id_of, engine.tables.kind_of), era="modern"
     )
     found = [reading.bounds.tolist() for reading in pipeline.read_standards(text, ["pku", "general"])]
     assert found == [Segmenter(folder, "modern", s).read(text)[0].bounds.tolist() for s in ("pku", "general")]

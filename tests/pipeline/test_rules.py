@@ -38,10 +38,18 @@ def test_one_token(segmenter, token, frame):
 
 
 @pytest.mark.parametrize(
-    "text", ["[北京-上海]", "[捂脸]", "[口*]", "⿰口，好", "R&D;", "(见https://a.org/b)"]
+    ("text", "apart"),
+    [
+        ("[北京-上海]", "["),
+        ("[捂脸]", "]"),
+        ("[口*]", "口"),
+        ("⿰口，好", "⿰"),
+        ("R&D;", "R&D"),
+        ("(见https://a.org/b)", ")"),
+    ],
 )
-def test_what_only_looks_like_one_token(segmenter, text):
-    assert segmenter.lcut(text)[0] == text[0] or segmenter.lcut(text)[-1] == text[-1]
+def test_what_only_looks_like_one_token(segmenter, text, apart):
+    assert apart in segmenter.lcut(text)
 
 
 @pytest.mark.parametrize("text", ["🇸🇬" * 50, "好" + "🇸🇬" * 50 + "🇸", "🇸\u0301🇸🇬🇨🇳\u0301"])

@@ -1,11 +1,13 @@
 import io
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crosswise import CrosswiseError, Segmenter
 from crosswise.dictionary.wordlist import Entry, parse_entries
+from crosswise.model.folder import ModelFolder, save_model
 
 
 def with_words(entries, force=False):
@@ -55,15 +57,76 @@ def test_a_doubtful_line_is_named(line):
         ("和服", "我们提供产品和服务", ["和", "服务"]),
         ("人民", "中华人民共和国成立了\n人民币升值", ["人民币"]),
         ("深度学习", "他研究深度学习多年", ["深度学习"]),
-        ("A1区", "他住在B2区", ["住"]),
+        ("星澜科技 100 ORG", "星澜科技发布了新品", ["星澜科技"]),
+        ("vr头盔", "新款VR头盔到货了", ["VR头盔"]),
+        ("ZÜRICH大学", "他在Ｚürich大学读书", ["Ｚürich大学"]),
+        ("克洛普", "泽维尔与克洛普通话", ["克洛普", "通话"]),
+        ("沈知秋", "沈知秋天天去钓鱼", ["沈知秋", "天天"]),
+        ("2004", "他生于2004年", ["2004", "年"]),
+        ("孝¶", "年二十舉孝¶廉", ["孝¶"]),
     ],
 )
 def test_preferred_words(entries, text, has):
     assert set(has) <= set(with_words(entries).lcut(text))
 
 
-def test_digits_and_letters_match_only_themselves(segmenter):
-    assert with_words("在A1区").lcut("他住在B2区") == segmenter.lcut("他住在B2区")
+@pytest.mark.parametrize("force", [False, True])
+def test_digits_and_letters_match_only_themselves(segmenter, force):
+    own = with_words("在A1区", force)
+    assert "在A1区" in own.lcut("他住在A1区")
+    for text in ("他住在B1区", "他住在A2区"):
+        assert own.lcut(text) == segmenter.lcut(text)
+        assert text[2:] not in own.lcut(text)
+
+
+@pytest.mark.parametrize(
+    ("entries", "text"),
+    [
+        ("学生会 300 n\n学生 17000 n\n会员 2000 n", "这家店的学生会员价很划算"),
+        ("研究生", "他们研究生命起源"),
+        ("保", "健保卡遗失怎么补办"),
+        ("大学生", "他很怀念大学生活"),
+        ("美国\n国家", "我们要发展中国家用电器的出口"),
+        ("书馆", "我去图书馆"),
+        ("天真", "今天真热"),
+    ],
+)
+def test_an_entry_spares_the_words_that_it_would_break(segmenter, entries, text):
+    assert with_words(entries).lcut(text) == segmenter.lcut(text)
+    assert with_words(entries, force=True).lcut(text) != segmenter.lcut(text)
+
+
+@pytest.mark.parametrize("text", ["Nova15手机壳", "NOVA-15手机壳", "15nova手机壳"])
+def test_search_finds_an_entry_inside_a_model_number(text):
+    segmenter = with_words("Nova\nova")
+    assert text[:-3] in segmenter.lcut(text)
+    found = [word.lower() for word in segmenter.lcut_for_search(text)]
+    assert {"nova", text[:-3].lower()} <= set(found) and "ova" not in found
+
+
+def test_entries_keep_their_tags():
+    segmenter = Segmenter()
+    segmenter.load_userdict(("云栖盒子 10 NZ", "", "聽雨樓 ns\n", "望江亭"))
+    segmenter.add_word("")
+    segmenter.add_word("聽雨樓", 5)
+    text = "云栖盒子在听雨楼和望江亭"
+    reading, starts, ends = segmenter.read(text)
+    tags = segmenter.user_tags(reading, starts, ends)
+    assert {text[starts[at] : ends[at]]: tag for at, tag in tags.items()} == {
+        "云栖盒子": "NZ",
+        "听雨楼": "ns",
+    }
+
+
+def test_entries_match_the_models_old_glyph_forms(toy_model, tmp_path):
+    model = ModelFolder(toy_model).load()
+    folding = msgspec.structs.replace(model.folding, variants=("徳", "德"))
+    model.vocabulary = msgspec.structs.replace(model.vocabulary, folding=folding)
+    save_model(model, tmp_path)
+    for entry, written in (("伐德郑", "伐徳郑"), ("伐徳郑", "伐德郑")):
+        segmenter = Segmenter(tmp_path)
+        segmenter.add_word(entry, force=True)
+        assert written in segmenter.lcut(f"诸侯{written}也")
 
 
 def test_forced_words_win_longest_first():
