@@ -17,7 +17,7 @@ from crosswise.pipeline.analysis import Analysis, Token, era_spans
 from crosswise.pipeline.batches import Text, as_text, batches, join_lines
 from crosswise.pipeline.decoding import Reading
 from crosswise.pipeline.engine import Engine, choose_engine, open_engine
-from crosswise.pipeline.eras import history_size
+from crosswise.pipeline.eras import history_size, recent_text
 from crosswise.pipeline.modes import overlapping_tokens
 from crosswise.pipeline.pipeline import Fixed, Pipeline
 from crosswise.pipeline.preferences import Wish
@@ -95,7 +95,7 @@ class Segmenter:
 
     def recent(self, text: str) -> str:
         """As much of a document's text so far as `read` needs for a `history`."""
-        return text[max(len(text) - self.history_size, 0) :]
+        return recent_text(text, self.history_size, self.model.config)
 
     def read(
         self, text: str, mode: str = "default", history: str | None = None, fixed: Fixed | None = None

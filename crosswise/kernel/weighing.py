@@ -72,7 +72,9 @@ def _class_of(judge: Judge, text: Text, span: Span) -> Index:
 
 
 @helper
-def outweighs(judge: Judge, text: Text, entry: Span, broken: Span, gap: Index, held: float, listed: bool) -> bool:
+def outweighs(
+    judge: Judge, text: Text, entry: Span, broken: Span, gap: Index, held: float, listed: bool
+) -> bool:
     """Whether an entry may cut the word `broken`, which is `held` at `gap` and may be `listed` too."""
     (start, end), (first, last), trusted = entry, broken, judge.tables.trusted
     bonuses, size = judge.bonuses, min(end - start - 2, judge.bonuses.shape[2] - 1)

@@ -31,22 +31,25 @@ def _weigh(
     judge: Judge, found: Codes, text: Text, scores: Scores, gaps: Gaps, bounds: Offsets, word_at: Array
 ) -> Flags:
     """For each match, whether it may make the cuts that it needs inside words of the best cut."""
-    listed, wins = np.zeros(len(bounds), np.bool_), np.empty(len(found), np.bool_)
+    listed, wins = np.zeros(len(bounds), np.bool_), np.zeros(len(found), np.bool_)
     for match in range(len(found)):
         start = np.int64(found[match, START])
-        end, wanted = start + found[match, LENGTH], found[match, VALUE] < FORBIDDEN
-        listed[word_at[start]] |= wanted and _agrees(bounds, word_at, start, end)
-        wins[match] = wanted and gaps[start] != JOIN and gaps[end] != JOIN
+        end, kind = start + found[match, LENGTH], found[match, VALUE]
+        # A single character is part of too many words to break any, unless it is forced.
+        if kind == FORCED or (kind == PREFERRED and end - start > 1):
+            listed[word_at[start]] |= _agrees(bounds, word_at, start, end)
+            wins[match] = gaps[start] != JOIN and gaps[end] != JOIN
     for match in range(len(found)):
+        if not wins[match] or found[match, VALUE] == FORCED:
+            continue
         start = np.int64(found[match, START])
         end = start + found[match, LENGTH]
         for gap in (start, end):
             word = word_at[gap]
-            if not wins[match] or found[match, VALUE] == FORCED or bounds[word] == gap:
+            if not wins[match] or bounds[word] == gap:
                 continue
             first, last = np.int64(bounds[word]), np.int64(bounds[word + 1])
-            # A single character is part of too many words to break any, and a longer entry beats its parts.
-            if end - start == 1 or (listed[word] and first <= start and end <= last):
+            if listed[word] and first <= start and end <= last:  # a longer entry beats its parts
                 wins[match] = False
             else:
                 held = hold(scores, judge.transitions, gaps, gap)

@@ -4,7 +4,7 @@ import numpy as np
 
 from crosswise.base.arrays import Codes, Kinds, Scores
 from crosswise.kernel.context import STEPS, line_leanings, sum_lines
-from crosswise.model.config import EraPrices
+from crosswise.model.config import EraPrices, ModelConfig
 from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import SEPARATOR
 
@@ -12,6 +12,14 @@ from crosswise.text.kinds import SEPARATOR
 def history_size(prices: EraPrices) -> int:
     """How far back a line's leaning can reach: to a line, the passage that it ends, and that one's start."""
     return (STEPS + 2) * prices.half_life + 1 if prices.context else 0
+
+
+def recent_text(text: str, size: int, config: ModelConfig) -> str:
+    """Its last `size` characters, or for an encoder that sees whole lines, the lines that hold them."""
+    start = max(len(text) - size, 0)
+    if size and config.architecture.encoder != "conv":
+        start = max(text.rfind("\n", 0, start), text.rfind(SEPARATOR, 0, start)) + 1
+    return text[start:]
 
 
 def leanings_apart(tables: EraTables, evidence: Scores, kinds: Kinds, codes: Codes) -> Scores:

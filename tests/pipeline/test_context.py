@@ -2,12 +2,15 @@
 
 import random
 
+import msgspec
 import numpy as np
 import pytest
 import toy
 
 from crosswise import Segmenter
 from crosswise.base.eras import ERAS
+from crosswise.model.config import Architecture
+from crosswise.pipeline.eras import recent_text
 
 ANCIENT = "晋侯使大夫如楚，且告伐郑之故也。\n" * 20
 MODERN = "我们公司明年打算开发一款新的软件。\n" * 20
@@ -42,6 +45,14 @@ def test_without_context_each_line_stands_alone(leaning_model):
     segmenter = Segmenter(leaning_model, context=False)
     assert last_era(segmenter, ANCIENT + NEUTRAL) == last_era(segmenter, NEUTRAL, ANCIENT) == "modern"
     assert segmenter.recent(ANCIENT) == ""
+
+
+def test_an_encoder_that_sees_whole_lines_gets_them_as_history(leaning_model):
+    config, text = leaning_model.config, "一二三\n四五六\n七\n"
+    assert recent_text(text, 4, config) == "六\n七\n"
+    wide = msgspec.structs.replace(config, architecture=Architecture(encoder="bilstm"))
+    assert recent_text(text, 4, wide) == "四五六\n七\n"
+    assert recent_text(text, 0, wide) == ""
 
 
 def document(seed):
