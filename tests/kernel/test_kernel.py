@@ -14,11 +14,12 @@ import torch
 import toy
 from hypothesis import given
 from hypothesis import strategies as st
+from lattices import random_lattice
 from torchcrf import CRF
 
 from crosswise import Segmenter
-from crosswise.base.arrays import CUT, FREE, JOIN
-from crosswise.base.bmes import IMPOSSIBLE, LEGAL, B, E, M, S
+from crosswise.base.arrays import CUT, JOIN
+from crosswise.base.bmes import IMPOSSIBLE, B, E, M, S
 from crosswise.dictionary.automaton import Automaton
 from crosswise.kernel.trie import walk
 from crosswise.kernel.viterbi import viterbi
@@ -48,12 +49,7 @@ def test_walk_finds_what_pyahocorasick_finds(words, text):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_viterbi_agrees_with_pytorch_crf(seed):
-    rng = np.random.default_rng(seed)
-    size = rng.integers(1, 40)
-    scores = rng.normal(size=(size, 4)).astype(np.float32)
-    transitions = np.where(LEGAL, rng.normal(size=(4, 4)), IMPOSSIBLE).astype(np.float32)
-    gaps = rng.choice([FREE, JOIN, CUT], size + 1, p=[0.8, 0.1, 0.1]).astype(np.uint8)
-    gaps[[0, -1]] = CUT
+    scores, transitions, gaps = random_lattice(seed, 39, [0.8, 0.1, 0.1])
     constrained = scores.copy()
     for gap, banned in ((JOIN, [B, S]), (CUT, [M, E])):
         constrained[np.ix_(gaps[:-1] == gap, banned)] = IMPOSSIBLE
@@ -65,7 +61,7 @@ def test_viterbi_agrees_with_pytorch_crf(seed):
     }
     crf.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
     (tags,) = crf.decode(torch.tensor(constrained)[None])
-    expected = [at for at, tag in enumerate(tags) if tag in (B, S)] + [size]
+    expected = [at for at, tag in enumerate(tags) if tag in (B, S)] + [len(scores)]
     assert viterbi(scores, transitions, gaps).tolist() == expected
 
 

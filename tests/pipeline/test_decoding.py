@@ -2,10 +2,11 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
+from lattices import random_lattice
 
 from crosswise import Segmenter
 from crosswise.base.arrays import CUT, FREE, JOIN
-from crosswise.base.bmes import IMPOSSIBLE, LEGAL, B, E, M, S
+from crosswise.base.bmes import B, E, M, S
 from crosswise.model.folder import ModelFolder
 from crosswise.pipeline.batches import join_lines
 from crosswise.pipeline.decoding import Scored, cut_chances, decode, word_chances
@@ -25,12 +26,8 @@ def every_cut(scores, transitions, gaps):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_chances_are_sums_over_every_cut(seed):
-    rng = np.random.default_rng(seed)
-    size = rng.integers(1, 9)
-    scores = rng.normal(size=(size, 4)).astype(np.float32)
-    transitions = np.where(LEGAL, rng.normal(size=(4, 4)), IMPOSSIBLE).astype(np.float32)
-    gaps = rng.choice([FREE, JOIN, CUT], size + 1, p=[0.7, 0.15, 0.15]).astype(np.uint8)
-    gaps[[0, -1]] = CUT
+    scores, transitions, gaps = random_lattice(seed, 8, [0.7, 0.15, 0.15])
+    size = len(scores)
     reading = decode(Scored("", None, None, None, gaps, None, None, scores, transitions))
     cuts = every_cut(scores, transitions, gaps)
     assert tuple(reading.bounds) == max(cuts, key=cuts.get)
