@@ -3,6 +3,7 @@
 import codecs
 
 from crosswise.base.errors import CrosswiseError, UsageError
+from crosswise.base.forking import STARTING
 
 SAMPLE_BYTES = 1 << 18
 REPLACEMENT = "\ufffd"
@@ -40,15 +41,16 @@ def _least_confidence(sample: bytes) -> float:
 
 
 def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
-    import chardet
+    with STARTING:  # it loads its models on first use
+        import chardet
 
-    found = chardet.detect(
-        sample,
-        max_bytes=SAMPLE_BYTES,
-        include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", BIG5],
-        no_match_encoding=None,
-        compat_names=False,
-    )
+        found = chardet.detect(
+            sample,
+            max_bytes=SAMPLE_BYTES,
+            include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", BIG5],
+            no_match_encoding=None,
+            compat_names=False,
+        )
     encoding, confidence = found["encoding"], found["confidence"]
     if encoding is None and confidence:
         raise CrosswiseError(f"{name}: this is a binary file, not text; {remedy}")
