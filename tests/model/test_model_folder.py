@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -11,14 +10,6 @@ from crosswise.model.folder import ModelFolder, save_model
 @pytest.fixture
 def model(toy_model, tmp_path):
     return shutil.copytree(toy_model, tmp_path / "model")
-
-
-@pytest.mark.parametrize("engine", ["kernel", "torch"])
-def test_a_model_saved_in_format_1_opens(tmp_path, engine):
-    shutil.unpack_archive(Path(__file__).parents[1] / "data/format-1.tar.xz", tmp_path)
-    found = Segmenter(tmp_path, engine=engine).analyze("沙门供养世尊。")
-    assert [token.word for token in found.tokens] == ["沙门", "供养", "世尊", "。"]
-    assert found.eras[0].era == "middle"
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_a_models_own_dictionaries_are_never_replaced(build, toy_model, tmp_path
 
 
 def test_a_users_file_with_a_dictionarys_name_is_kept(build, tmp_path):
-    with pytest.raises(CrosswiseError, match="modern.txt: exists and is no era dictionary"):
+    with pytest.raises(CrosswiseError, match=r"modern\.txt: exists and is no era dictionary"):
         build({"modern.txt": "我们 来 了\n"}, output=tmp_path)
     assert (tmp_path / "modern.txt").read_text("utf-8") == "我们 来 了\n"
 
