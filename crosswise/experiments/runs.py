@@ -43,7 +43,7 @@ class Measures(msgspec.Struct):
 
 
 class Outcome(msgspec.Struct):
-    settings: dict[str, Any]
+    settings: Settings
     eras: dict[str, Measures]
 
 
@@ -89,7 +89,7 @@ def run_all(base: Settings, output: Path, only: Sequence[str], *, quiet: bool) -
     for name in only or RUNS:
         folder = output / base.encoder
         settings = msgspec.structs.replace(base, **FULL | RUNS[name], output=str(folder / name))
-        deciding = msgspec.to_builtins(msgspec.structs.replace(settings, output="", device=""))
+        deciding = msgspec.structs.replace(settings, output="", device="")
         result = folder / f"{name}.json"
         if result.exists():
             if read_outcome(result).settings != deciding:

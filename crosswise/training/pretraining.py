@@ -25,6 +25,8 @@ from crosswise.training.pretrained import open_pretrained
 from crosswise.training.schedule import rate_factor
 from crosswise.training.settings import DEFAULT_BERT
 
+LEARNING_RATE = 2e-4
+
 
 def pretrain(
     raw: Sequence[str],
@@ -92,7 +94,7 @@ def pretrain(
         optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(bert.parameters(), 1.0)
-        optimizer.param_groups[0]["lr"] = 2e-4 * rate_factor((step + 0.5) / steps)
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate_factor((step + 0.5) / steps)
         optimizer.step()
         if step % 200 == 0 and not quiet:
             bar.write(f"step {step}/{steps}: loss {loss.item():.3f}", file=sys.stderr)

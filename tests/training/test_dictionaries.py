@@ -74,7 +74,8 @@ def test_a_users_file_with_a_dictionarys_name_is_kept(build, tmp_path):
 
 def test_sayings_are_told_from_foreign_names_by_their_characters():
     idioms = ["一日千里", "耳目一新", "山穷水尽", "为所欲为", "更上一层楼"]
-    others = ["欲穷千里目", "斯德哥尔摩", "哥斯达黎加", "摩尔曼斯克"]
+    idioms += ["千里迢迢", "目不转睛", "穷则思变", "欲速不达", "随心所欲", "层出不穷", "鹏程万里", "千方百计"]
+    others = ["欲穷千里目", "斯德哥尔摩", "哥斯达黎加", "摩尔曼斯克", *(f"第{n}号文件" for n in range(20))]
     lexicons = [
         Lexicon(name, "modern", dict.fromkeys(own, 1)) for name, own in (("a", idioms), ("b", others))
     ]

@@ -139,12 +139,13 @@ def test_frozen_layers_of_bert_stay_as_they_were(train, tiny_bert):
         assert np.array_equal(saved[name], trained[f"encoder.{name}"]) == frozen
 
 
-def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path):
+def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path, monkeypatch):
     import torch
     import transformers
 
     from crosswise.training.pretrained import open_pretrained
 
+    monkeypatch.setattr("crosswise.training.pretraining.LEARNING_RATE", 0.02)  # this BERT starts from nothing
     (tmp_path / "raw.txt").write_text("\n".join(toy.lines(400)), "utf-8")
     options = {"pretrained": tiny_bert, "batch_characters": 200, "device": "cpu", "quiet": True}
 
@@ -158,7 +159,7 @@ def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path)
         return bert.eval()(input_ids=shown, labels=answers).loss.item()
 
     assert not set("诸侯伐郑") <= set(open_pretrained(tiny_bert)[1].get_vocab())
-    assert masked_loss(300) < masked_loss(1) - 0.1
+    assert masked_loss(150) < masked_loss(1) - 0.5
 
 
 @pytest.mark.parametrize(
