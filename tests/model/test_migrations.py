@@ -1,13 +1,17 @@
 """What release 0.2.0 saved: a toy model, that model adapted, and the cuts that it made with each."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+import toy
 
 from crosswise import Segmenter
 from crosswise.model.folder import ModelFolder, save_model
+
+APART = r"\w+|\W+"
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +24,8 @@ def saved(tmp_path_factory):
 def assert_cuts_as_before(segmenter, saved, name):
     for before in json.loads((saved / "cuts.json").read_text("utf-8"))[name]:
         text = "".join(before["words"])
-        assert segmenter.lcut(text) == before["words"]
+        # The one rule that has changed for every model: a mark never joins Han.
+        assert segmenter.lcut(text) == [own for word in before["words"] for own in re.findall(APART, word)]
         assert [[span.era, span.start, span.end] for span in segmenter.analyze(text).eras] == before["eras"]
 
 
@@ -45,4 +50,6 @@ def test_format_1_dictionaries_serve_a_new_model_whole(saved, train):
 
 def test_a_format_1_model_can_be_adapted_further(saved, train, corpora):
     model = train(init=str(saved / "adapted"), corpus=[f"middle:mine={corpora}/middle/sinica.train.txt"])
-    assert Segmenter(model, "modern").lcut("委员会讨论问题了。") == ["委员", "会", "讨论", "问题了", "。"]
+    before, after = (Segmenter(own, "modern").cut_batch(toy.lines(40)) for own in (saved / "adapted", model))
+    assert list(before) == list(after)
+    assert ModelFolder(model).config.defaults == dict.fromkeys(toy.WORDS, "custom") | {"middle": "mine"}

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from crosswise.base.arrays import Scores
+from crosswise.base.arrays import Array, Scores
 from crosswise.base.atomic import whole_file
 from crosswise.model.cells import named_cells
 from crosswise.model.folder import ModelFolder
@@ -46,7 +46,7 @@ class Teacher:
         saved = np.hstack([self._part(part, era, known) for part in parts])
         return dict(zip(known, saved / np.float32(_STEPS), strict=True))
 
-    def _part(self, lines: Sequence[str], era: str, standards: Sequence[str]) -> Scores:
+    def _part(self, lines: Sequence[str], era: str, standards: Sequence[str]) -> Array:
         text = "\n".join(lines)
         digest = hashlib.sha256(" ".join([self.folder.fingerprint, era, *standards, text]).encode())
         path, shape = self._kept / digest.hexdigest()[:24], (len(standards), len(text) + 1)

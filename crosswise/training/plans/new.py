@@ -116,7 +116,7 @@ class New(Plan):
             wanted = dict.fromkeys(
                 ("hidden_dropout_prob", "attention_probs_dropout_prob"), settings.bert_dropout
             )
-            wanted["num_hidden_layers"] = settings.bert_layers
+            wanted = wanted | {"num_hidden_layers": settings.bert_layers}
             bert, tokenizer = open_pretrained(
                 settings.pretrained, **{k: v for k, v in wanted.items() if v is not None}
             )
