@@ -9,7 +9,9 @@ import toy
 from safetensors.numpy import load_file
 
 from crosswise import CrosswiseError, Segmenter
+from crosswise.base.paths import BUNDLED_DICTS
 from crosswise.corpus.sources import load_corpora
+from crosswise.dictionary.variants import read_folding
 from crosswise.evaluation.runs import evaluate
 from crosswise.model.folder import WEIGHTS, ModelFolder
 from crosswise.training import checkpoint
@@ -153,7 +155,8 @@ def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path,
         pretrain([f"modern={tmp_path}/raw.txt"], [], tmp_path / str(steps), steps=steps, **options)
         bert, tokenizer = open_pretrained(str(tmp_path / str(steps)), transformers.AutoModelForMaskedLM)
         assert set("诸侯伐郑") <= set(tokenizer.get_vocab())
-        ids = torch.tensor(tokenizer.convert_tokens_to_ids(list("".join(toy.lines(200, "new"))[:900])))
+        unseen = read_folding(BUNDLED_DICTS).fold("".join(toy.lines(200, "new")))
+        ids = torch.tensor(tokenizer.convert_tokens_to_ids(list(unseen[:900])))
         ids, hidden = ids.view(30, 30), torch.arange(30) % 5 == 2
         shown, answers = ids.masked_fill(hidden, tokenizer.mask_token_id), ids.masked_fill(~hidden, -100)
         return bert.eval()(input_ids=shown, labels=answers).loss.item()
