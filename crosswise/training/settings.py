@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from crosswise.base.eras import parse_era
+from crosswise.base.eras import ERAS, parse_era
 from crosswise.base.errors import CrosswiseError, UsageError
 from crosswise.model.config import Architecture, EraPrices, Positive
 from crosswise.text.reading import read_lines
@@ -31,10 +31,11 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     init: str | None = None
     refine: dict[str, list[str]] = {}
     teacher: list[str] = []
-    join_weights: list[Rate] = []
+    join_weights: dict[str, list[Rate]] = {}
+    letter_words: dict[str, str] = {}
     referee: str | None = None
     referee_characters: Positive = 1_000_000
-    referee_share: Fraction = 0.6
+    referee_share: Fraction = 0.9
     labels: str | None = None
     label_characters: Positive = 20_000_000
     sayings: str | None = None
@@ -111,9 +112,13 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
         raise UsageError(f"--init keeps the model's own {min(fixed)}; leave that setting out")
     if settings.refine and not (settings.init and (settings.teacher or settings.labels)):
         raise UsageError("refine needs a model and its labels; give --init, and --teacher or --labels")
+    if unknown := {*settings.join_weights, *settings.letter_words} - {*ERAS}:
+        raise UsageError(f"unknown era {min(unknown)!r} in the settings; choose from {', '.join(ERAS)}")
+    if settings.letter_words and not settings.dicts:
+        raise UsageError("letter_words names a lexicon in the dictionaries; give --dicts too")
     if settings.referee and not settings.teacher:
         raise UsageError("--referee corrects the labels of teachers; give --teacher too")
-    if settings.teacher and len(settings.join_weights) not in (0, len(settings.teacher)):
+    if settings.teacher and any(len(own) != len(settings.teacher) for own in settings.join_weights.values()):
         raise UsageError("join_weights needs a number for each --teacher; give them in the same order")
     if settings.teacher and not settings.raw:
         raise UsageError("--teacher needs text to label; give --raw too")

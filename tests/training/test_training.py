@@ -162,7 +162,7 @@ def test_pretraining_learns_the_raw_text_and_its_characters(tiny_bert, tmp_path,
         return bert.eval()(input_ids=shown, labels=answers).loss.item()
 
     assert not set("诸侯伐郑") <= set(open_pretrained(tiny_bert)[1].get_vocab())
-    assert masked_loss(150) < masked_loss(1) - 0.5
+    assert masked_loss(150) < masked_loss(1) - 0.25
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def choose_clauses(text: str, values: Array, characters: int) -> list[tuple[int,
 def spread(codes: Codes, judged: Flags, changes: Scores) -> Scores:
     """The changes where there was a verdict, and elsewhere most of their mean for the same pair."""
     _, pair = np.unique(_pairs(codes), return_inverse=True)
-    mean = np.bincount(pair, changes * judged) / (np.bincount(pair, judged) + 1)
+    mean = np.bincount(pair, changes * judged) / (np.bincount(pair, judged) + 0.5)
     return np.where(judged, changes, mean[pair]).astype(np.float32)
 
 
@@ -58,7 +58,7 @@ def correct(
 ) -> None:
     """Move the teachers' odds toward the referee's, in the first standard that it knows.
 
-    The other standards follow wherever the teachers cut them as they cut that one.
+    The other standards follow halfway, wherever the teachers cut them as they cut that one.
     """
     standard = next((name for name in odds if (era, name) in referee.cells), None)
     if standard is None:
@@ -74,5 +74,5 @@ def correct(
     judged, changes = np.zeros(len(before), bool), np.zeros_like(before)
     judged[gaps], changes[gaps] = True, settings.referee_share * (verdicts - before[gaps])
     changes = spread(codes, judged, changes)
-    for own in odds.values():
-        own += changes * ((own > 0) == (before > 0))
+    for name, own in odds.items():
+        own += changes if name == standard else changes / 2 * ((own > 0) == (before > 0))

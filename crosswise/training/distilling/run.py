@@ -10,6 +10,7 @@ from crosswise.base.arrays import Scores
 from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus
 from crosswise.training.distilling.labels import as_sentences, read_labels, write_labels
+from crosswise.training.distilling.letters import join_letter_words
 from crosswise.training.distilling.referee import correct
 from crosswise.training.distilling.teacher import Teacher
 from crosswise.training.distilling.text import in_parts, pieces_of, text_to_label
@@ -41,10 +42,12 @@ def _label_era(
         return
     lines = in_parts(lines, settings.label_characters)[0]
     opinions = [teacher.odds(lines, era, list(has_gold)) for teacher in teachers]
-    weighed = list(zip(opinions, settings.join_weights or [1.0] * len(teachers), strict=True))
+    weighed = list(zip(opinions, settings.join_weights.get(era, [1.0] * len(teachers)), strict=True))
     odds = {name: pool([(own[name], weight) for own, weight in weighed if name in own]) for name in has_gold}
     if referee:
         correct(odds, referee, "\n".join(lines), era, [text for own in gold for text in own.texts], settings)
+    if era in settings.letter_words:
+        join_letter_words(odds, "\n".join(lines), era, Path(str(settings.dicts)), settings.letter_words[era])
     for name, own in has_gold.items():
         share = in_parts(lines, int(settings.standard_shares.get(name, 1) * settings.label_characters))[0]
         wanted = [line not in own for line in share]
