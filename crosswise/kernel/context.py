@@ -10,11 +10,13 @@ import math
 import numpy as np
 
 from crosswise.base.arrays import Array, Flags, Kinds, Scores
+from crosswise.base.eras import ERAS
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.vectors import FOUR, load, store
 from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import BREAK
 
+_MODERN = ERAS.index("modern")
 STEPS = 4  # votes halve at each half-life, and after so many count for nothing
 
 
@@ -55,6 +57,7 @@ def _vote(
     while count < tables.passage and other >= first and ends[line] - ends[other] < tables.half_life:
         count, summed, other = count + counts[other], summed + load(sums, other, FOUR), other - 1
     store(pooled, 0, summed)
+    pooled[_MODERN] += tables.head_start * count
     best = -1
     for era in range(4):
         if tables.known[era] and (best < 0 or pooled[era] > pooled[best]):

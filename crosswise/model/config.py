@@ -59,6 +59,7 @@ class EraPrices(msgspec.Struct, frozen=True, kw_only=True):
     context: Annotated[float, msgspec.Meta(ge=0)] = 1.0
     half_life: Positive = 1000  # characters after which earlier text counts half
     passage: Positive = 32  # Han characters: a shorter line's era is judged with the lines before it
+    archaic_style: float = 0.0  # by how much a passage must lead modern to count as old: novels imitate it
     context_doubt: Annotated[float, msgspec.Meta(gt=0)] = 50.0  # characters that a lone line's prior is worth
     context_change: float = 0.5  # the part of that price that a change inside a line pays
     context_quotation: float = 0.0  # the same, for quoting an older era

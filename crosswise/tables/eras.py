@@ -22,6 +22,7 @@ class EraTables(NamedTuple):
     weight: float  # of the logarithm of an era's votes
     half_life: int
     passage: int
+    head_start: float  # of the modern era in a vote, for each Han character
 
 
 def era_tables(config: ModelConfig, standard: str | None) -> EraTables:
@@ -54,4 +55,5 @@ def era_tables(config: ModelConfig, standard: str | None) -> EraTables:
         weight=float(prices.context / unit),
         half_life=prices.half_life,
         passage=prices.passage,
+        head_start=float(prices.archaic_style / prices.clause / unit),
     )

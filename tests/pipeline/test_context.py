@@ -10,6 +10,7 @@ import toy
 from crosswise import Segmenter
 from crosswise.base.eras import ERAS
 from crosswise.model.config import Architecture
+from crosswise.model.folder import ModelFolder
 from crosswise.pipeline.eras import recent_text
 
 ANCIENT = "晋侯使大夫如楚，且告伐郑之故也。\n" * 20
@@ -32,6 +33,13 @@ def test_a_clear_line_overcomes_its_document(leaning_model):
     segmenter = Segmenter(leaning_model)
     assert last_era(segmenter, MODERN[:17], ANCIENT * 9) == "modern"
     assert last_era(segmenter, ANCIENT[:16], MODERN * 9) == "ancient"
+
+
+def test_a_passage_that_is_only_a_little_archaic_votes_modern(leaning_model):
+    assert last_era(Segmenter(leaning_model), NEUTRAL, ANCIENT) == "ancient"
+    strict = ModelFolder(leaning_model.path)
+    strict.config.era_prices = msgspec.structs.replace(strict.config.era_prices, archaic_style=1000)
+    assert last_era(Segmenter(strict), NEUTRAL, ANCIENT) == "modern"
 
 
 def test_earlier_text_fades(leaning_model):
