@@ -24,6 +24,7 @@ def evaluate(
     predicted: Annotated[Path | None, Option(help="Score this output instead of a model.")] = None,
     words: Annotated[Path | None, Option(help="The words that are not OOV.")] = None,
     show_errors: Annotated[int, Option(metavar="N", min=0, help="Show so many wrong sentences.")] = 0,
+    group_errors: Annotated[int, Option(metavar="N", min=0, help="List the commonest wrong strings.")] = 0,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with scores as fractions.")] = False,
     device: Device = "cpu",
     engine: Engine = "auto",
@@ -46,6 +47,7 @@ def evaluate(
         predicted=predicted,
         words=known,
         errors=show_errors,
+        error_groups=group_errors,
         engine=engine,
         device=device,
     )

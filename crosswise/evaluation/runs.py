@@ -11,6 +11,7 @@ from crosswise.base.eras import AUTO, ERAS
 from crosswise.base.errors import CrosswiseError, UsageError
 from crosswise.corpus.corpus import CUSTOM, Corpus
 from crosswise.corpus.reading import read_sentences
+from crosswise.evaluation.errors import group_errors
 from crosswise.evaluation.metrics import score, word_spans
 from crosswise.model.folder import ModelFolder
 
@@ -46,7 +47,9 @@ def _standard_for(folder: ModelFolder, corpus: Corpus, era: str) -> str | None:
     )
 
 
-def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: Any) -> tuple[Sentences, list[str]]:
+def segment_corpus(
+    folder: ModelFolder, corpus: Corpus, era: str, **options: Any
+) -> tuple[Sentences, list[str]]:
     """Each sentence's words, and the era of most of its characters."""
     import numpy as np
 
@@ -69,7 +72,7 @@ def _segment(folder: ModelFolder, corpus: Corpus, era: str, **options: Any) -> t
 def detect_era(corpus: Corpus) -> str:
     """The era of most of a corpus's sentences, according to the bundled model."""
     sample = Corpus(corpus.name, None, None, corpus.sentences[:: len(corpus.sentences) // 500 + 1])
-    return Counter(_segment(ModelFolder(), sample, AUTO)[1]).most_common(1)[0][0]
+    return Counter(segment_corpus(ModelFolder(), sample, AUTO)[1]).most_common(1)[0][0]
 
 
 def name_corpora(corpora: list[Corpus]) -> list[Corpus]:
@@ -105,6 +108,7 @@ def evaluate(
     predicted: Path | None = None,
     words: Container[str] | None = None,
     errors: int = 0,
+    error_groups: int = 0,
     **options: str,
 ) -> list[Result]:
     """One result for each corpus.
@@ -122,7 +126,7 @@ def evaluate(
             if corpus.era is None and words is None:  # whose dictionary defines OOV?
                 detected = [detect_era(corpus)]
         else:
-            guessed, detected = _segment(folder, corpus, asked, **options)
+            guessed, detected = segment_corpus(folder, corpus, asked, **options)
         own_era = corpus.era or (Counter(detected).most_common(1)[0][0] if detected else None)
 
         types = list({word for sentence in gold for word in sentence.words})
@@ -138,5 +142,7 @@ def evaluate(
             result["detected_eras"] = {name: detected.count(name) for name in ERAS}
         if errors:
             result["errors"] = list(islice(_errors(corpus, guessed), errors))
+        if error_groups:
+            result["error_groups"] = group_errors(gold, guessed, error_groups)
         results.append(result)
     return results

@@ -44,6 +44,14 @@ def _error_lines(error: Result, width: int) -> list[Text]:
     return lines
 
 
+def _error_groups(groups: Sequence[Result]) -> Table:
+    cuts = (Column(heading, overflow="fold") for heading in ("String", "Gold", "Predicted"))
+    table = Table(Column("Count", justify="right"), *cuts, box=box.SIMPLE_HEAD)
+    for group in groups:
+        table.add_row(*(Text(str(group[key])) for key in ("count", "string", "gold", "predicted")))
+    return table
+
+
 def print_results(results: Sequence[Result]) -> None:
     console = Console(highlight=False)
     scores = [(result, [f"{100 * result[key]:.2f}" for key in _MEASURES]) for result in results]
@@ -52,6 +60,9 @@ def print_results(results: Sequence[Result]) -> None:
     if detected:
         console.print(_table("Era confusion: sentences by detected era", ERAS, detected))
     for result in results:
+        if groups := result.get("error_groups"):
+            console.print(Text(f"{result['corpus']}: the commonest errors", "bold"), soft_wrap=True)
+            console.print(_error_groups(groups))
         for error in result.get("errors", ()):
             console.print(Text(f"{result['corpus']}: line {error['line']}", "bold"), soft_wrap=True)
             console.print(*_error_lines(error, console.width), sep="\n")
