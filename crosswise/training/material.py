@@ -10,6 +10,8 @@ from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus, Work
 from crosswise.corpus.sources import load_corpora, load_works, short_name
 from crosswise.evaluation.runs import name_corpora
+from crosswise.model.folder import ModelFolder
+from crosswise.training.adapting.placing import place_corpora
 from crosswise.training.settings import Settings
 
 
@@ -20,6 +22,7 @@ class Material:
     works: list[Work]
     bare: list[Corpus]  # the corpora that named no era, with the one that was detected
     taught: list[Corpus] = field(default_factory=list)
+    starts: dict[str, str] = field(default_factory=dict)  # in adapting: the saved standard that each copies
 
 
 def as_works(corpora: Sequence[Corpus]) -> list[Work]:
@@ -58,8 +61,10 @@ def _split_dev(
 def read_material(settings: Settings) -> Material:
     given = chosen_corpora(settings, "train")
     works = [work for work in load_works(settings.raw) if settings.era in (None, work.era)]
-    corpora = name_corpora(given)
+    if settings.init and not settings.refine:
+        corpora, starts = place_corpora(given, ModelFolder(settings.init), settings.device)
+    else:
+        corpora, starts = name_corpora(given), {}
     gold, dev = _split_dev(corpora, load_corpora(settings.corpus, "dev", required=False), settings.seed)
-    return Material(
-        gold, dev, works, [own for own, was in zip(corpora, given, strict=True) if was.era is None]
-    )
+    bare = {corpus.name for corpus in given if corpus.era is None}
+    return Material(gold, dev, works, [corpus for corpus in corpora if corpus.name in bare], starts=starts)

@@ -69,4 +69,4 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     model, checkpoint = _follow(plan, device, work, quiet=quiet)
     save_model(model, output)
     checkpoint.discard()
-    say(f"wrote {output}")
+    say("\n".join([f"wrote {output}", *plan.remarks]))

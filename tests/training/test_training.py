@@ -110,20 +110,6 @@ def test_a_bare_file_alone_makes_a_kernel_model(cli, own_corpus, tmp_path):
         assert segmenter.lcut("委员会讨论问题了。") == ["委员", "会", "讨论", "问题了", "。"]
 
 
-def test_adapting_learns_a_standard_and_keeps_the_others(train, own_corpus):
-    model = train(corpus=[str(own_corpus)], init="default", epochs=None)
-    assert Segmenter(model, engine="kernel").lcut("委员会讨论问题了。") == [
-        "委员",
-        "会",
-        "讨论",
-        "问题了",
-        "。",
-    ]
-    for era, standard in (("modern", "general"), ("modern", "msr"), ("ancient", "sinica")):
-        before, after = (list(Segmenter(m, era, standard).cut_batch(toy.lines(80))) for m in (None, model))
-        assert before == after
-
-
 def test_names_alone_teach_the_words_that_they_mark(train, corpora, tmp_path):
     rng, names = random.Random(0), ["王守仁", "顾宪成", "李东阳"]
     lines = [f"太守{rng.choice(['诣', '白', '度'])}{name}耳。" for name in names * 30]

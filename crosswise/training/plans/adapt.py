@@ -1,69 +1,71 @@
-"""A saved model with a standard of the user's own, which is all that changes."""
+"""A saved model with a standard of the user's own, which is all that changes, and only in its eras."""
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 from itertools import chain
 
+import msgspec
 import numpy as np
+import torch
 from torch.nn import Module, Parameter
 
 from crosswise.base.eras import ERAS
-from crosswise.corpus.corpus import CUSTOM, Corpus
+from crosswise.corpus.corpus import Corpus
+from crosswise.corpus.sentence import Sentence
 from crosswise.dictionary.build import with_tally
 from crosswise.dictionary.facts import BANDS, TALLIES
-from crosswise.dictionary.table import ADAPTED
+from crosswise.dictionary.table import ADAPTED, Dictionary
+from crosswise.model.cells import named_cells
 from crosswise.model.config import Standard
 from crosswise.model.folder import ModelFolder
 from crosswise.model.model import Model, Weights
 from crosswise.model.vocabulary import UNKNOWN, Vocabulary
 from crosswise.network.network import Network
 from crosswise.network.scorer import TorchScorer
+from crosswise.segmenter import Segmenter
+from crosswise.training.adapting.corrections import are_corrections, around_known_gaps, with_corrections
+from crosswise.training.adapting.gain import describe_gain
 from crosswise.training.material import Material
 from crosswise.training.plans.plan import Plan, standards_of
-from crosswise.training.predicting import f1_on
+from crosswise.training.predicting import predict
 from crosswise.training.settings import Settings
+from crosswise.training.sources import Source
+
+# The rows of a standard's facts that embed the user's counts. The first is for a word without any.
+_USERS_BANDS = slice(TALLIES * BANDS, (TALLIES + 1) * BANDS)
+# Corrections are repeated until they make so many characters, and are learnt so many times faster.
+_CORRECTION_CHARACTERS, _CORRECTION_PACE = 60_000, 2
+_CAUTION = 20  # how firmly the other weights stay where they are, against one correction
 
 
-def _nearest_standards(scorer: TorchScorer, corpora: Sequence[Corpus]) -> dict[str, str]:
-    """For each of the corpora's standards, the saved one that agrees with it best."""
-    model, bases = scorer.model, dict[str, str]()
-    names = [standard.name for standard in model.config.standards]
-    for corpus in corpora:
-        choices = [s.name for s in model.config.standards if corpus.era in s.eras]
-        sample = replace(corpus, sentences=corpus.sentences[:300])
-        if corpus.standard in names:
-            choices = [str(corpus.standard)]
-        elif len(choices) > 1:
-            choices.sort(key=lambda name: -f1_on(scorer, sample, name))
-        bases.setdefault(str(corpus.standard), (choices or [model.config.defaults[str(corpus.era)]])[0])
-    return bases
+def _copy_standard(model: Model, start: str, new: Standard) -> None:
+    standards = model.config.standards
+    source, at = [own.name for own in standards].index(start), len(standards)
+    for key in ("memory.facts.{}", "offsets.{}", "outputs.{}.weight", "outputs.{}.bias"):
+        model.weights[key.format(at)] = model.weights[key.format(source)].copy()
+    standards.append(Standard(new.name, [], standards[source].base))
+    for era in new.eras if standards[source].base else ():
+        own = model.dictionaries[era]
+        counts = {f"{k}:{new.name}{ADAPTED}": own.column(f"{k}:{start}{ADAPTED}") for k in ("words", "seen")}
+        model.dictionaries[era] = Dictionary(own.words, own.columns | counts)
 
 
-def _adapted_model(saved: Model, corpora: Sequence[Corpus], bases: dict[str, str]) -> Model:
-    """`saved` with a standard for these corpora, which starts as a copy of its base."""
-    config, weights, dictionaries = deepcopy(saved.config), dict(saved.weights), dict(saved.dictionaries)
-    names = [standard.name for standard in config.standards]
-    for new in standards_of(corpora):
-        if new.name not in names:
-            source, at = names.index(bases[new.name]), len(names)
-            for key in ("memory.facts.{}", "offsets.{}", "outputs.{}.weight", "outputs.{}.bias"):
-                weights[key.format(at)] = weights[key.format(source)].copy()
-            names.append(new.name)
-            config.standards.append(Standard(new.name, [], None))
-        standard = config.standards[at := names.index(new.name)]
+def _add_standards(model: Model, corpora: Sequence[Corpus], starts: dict[str, str]) -> None:
+    """Each starts as a copy of a saved one, and becomes the default in its corpora's eras."""
+    config, standards = model.config, standards_of(corpora)
+    for new in standards:
+        if starts[new.name] != new.name:
+            _copy_standard(model, starts[new.name], new)
+    for new in standards:
+        at = [own.name for own in config.standards].index(new.name)
+        standard = config.standards[at]
         if standard.base is None:
-            base = config.standards[names.index(bases[new.name])]
-            standard.base = base.base or base.name
-            facts = weights[f"memory.facts.{at}"] = weights[f"memory.facts.{at}"].copy()
+            standard.base = starts[new.name]
             # The user's counts start by saying nothing: every band is like the empty one.
-            facts[TALLIES * BANDS : (TALLIES + 1) * BANDS] = facts[TALLIES * BANDS]
+            facts = model.weights[f"memory.facts.{at}"] = model.weights[f"memory.facts.{at}"].copy()
+            facts[_USERS_BANDS] = facts[_USERS_BANDS.start]
         standard.eras = [era for era in ERAS if era in standard.eras + new.eras]
-        for era in new.eras:
-            config.defaults[era] = new.name
-            own = [s for c in corpora if c.cell == (era, new.name) for s in c.sentences]
-            dictionaries[era] = with_tally(dictionaries[era], new.name + ADAPTED, own, saved.folding)
-    return Model(config, _with_characters(saved.vocabulary, corpora, weights), dictionaries, weights)
+        config.defaults |= dict.fromkeys(new.eras, new.name)
 
 
 def _with_characters(vocabulary: Vocabulary, corpora: Sequence[Corpus], weights: Weights) -> Vocabulary:
@@ -76,21 +78,102 @@ def _with_characters(vocabulary: Vocabulary, corpora: Sequence[Corpus], weights:
     return Vocabulary(vocabulary.folding, vocabulary.characters + "".join(new), vocabulary.words)
 
 
+def _hold_back(parameter: Parameter, strength: float, free: slice = slice(0)) -> None:
+    """Pull it toward where it starts, but for the `free` rows: a Gaussian prior."""
+    start, pull = parameter.detach().clone(), torch.full_like(parameter, strength)
+    pull[free] = 0
+    parameter.register_hook(lambda gradient: gradient + pull * (parameter.detach() - start))
+
+
 class Adapt(Plan):
     def __init__(self, settings: Settings, material: Material) -> None:
-        super().__init__(settings, material)
         self._folder = ModelFolder(settings.init)
+        sentences = [sentence for corpus in material.gold + material.taught for sentence in corpus.sentences]
+        self._correcting = are_corrections(sentences)
+        if self._correcting and not settings.teacher:
+            # One long epoch, since the few held-out spots are unlike the rest and cannot choose among many.
+            settings = msgspec.structs.replace(
+                settings,
+                epochs=settings.epochs or 1,
+                learning_rate=settings.learning_rate * _CORRECTION_PACE,
+                word_dropout=0,
+                unpunctuated=0,
+            )
+        super().__init__(settings, material)
+        learnt = set(map(id, sentences))
+        self._held_out = [own for own in material.dev if id(own.sentences[0]) not in learnt]
+
+    def _is_correction(self, sentence: Sentence) -> bool:
+        return self._correcting or not sentence.is_complete
+
+    def _count_corrections(self, model: Model, corpora: Sequence[Corpus]) -> None:
+        """In each era of their standard, since one book's lines waver between those."""
+        for standard in standards_of(self.material.gold):
+            own = [s for c in corpora if c.standard == standard.name for s in c.sentences]
+            if corrections := list(filter(self._is_correction, own)):
+                for era in standard.eras:
+                    model.dictionaries[era] = with_corrections(
+                        model.dictionaries[era], standard.name + ADAPTED, corrections, model.folding
+                    )
 
     def start(self) -> Model:
-        saved, material = TorchScorer.open(self._folder, self.settings.device), self.material
-        bases = _nearest_standards(saved, material.gold)
-        model = _adapted_model(saved.model, material.gold + material.taught, bases)
-        model.parts = self._folder.parts()
-        if material.bare:
-            model.config.defaults = dict.fromkeys(ERAS, CUSTOM)
+        material, saved = self.material, self._folder.load()
+        corpora, weights = material.gold + material.taught, dict(saved.weights)
+        vocabulary = _with_characters(saved.vocabulary, corpora + material.dev, weights)
+        model = Model(deepcopy(saved.config), vocabulary, saved.dictionaries, weights, self._folder.parts())
+        _add_standards(model, corpora, material.starts)
+        for era, name in dict.fromkeys(corpus.cell for corpus in corpora):
+            own = [s for c in corpora if c.cell == (era, name) for s in c.sentences]
+            if whole := [sentence for sentence in own if not self._is_correction(sentence)]:
+                tally = with_tally(model.dictionaries[str(era)], f"{name}{ADAPTED}", whole, model.folding)
+                model.dictionaries[str(era)] = tally
+        self._count_corrections(model, material.gold)
         return model
 
+    def sources(self, model: Model) -> list[Source]:
+        """A correction sees its own counts: that they can be trusted is what it teaches."""
+        if not self._correcting:
+            return [own._replace(counted=own.sentences[0].is_complete) for own in super().sources(model)]
+        cells, gold = named_cells(model.config), self.material.gold
+        trimmed = [list(map(around_known_gaps, corpus.sentences)) for corpus in gold]
+        repeats = _CORRECTION_CHARACTERS // sum(len(s.text) for own in trimmed for s in own) + 1
+        budget = self.settings.partial_characters
+        return [
+            Source(cells[str(corpus.era), str(corpus.standard)], own * repeats, budget, counted=False)
+            for corpus, own in zip(gold, trimmed, strict=True)
+        ]
+
     def trained(self, model: Model, network: Network) -> Sequence[Module | Parameter]:
-        names = {corpus.standard for corpus in self.material.gold}
-        own = [at for at, standard in enumerate(model.config.standards) if standard.name in names]
-        return [part[at] for at in own for part in (network.memory.facts, network.offsets, network.outputs)]
+        parts = []
+        for at, standard in enumerate(model.config.standards):
+            if size := sum(len(own.sentences) for own in self.material.gold if own.standard == standard.name):
+                facts, others = (
+                    network.memory.facts[at],
+                    [network.offsets[at], *network.outputs[at].parameters()],
+                )
+                parts += [facts, *others]
+                if self._correcting:
+                    _hold_back(facts, _CAUTION / size, free=slice(_USERS_BANDS.start + 1, _USERS_BANDS.stop))
+                    for parameter in others:
+                        _hold_back(parameter, _CAUTION / size)
+        return parts
+
+    def _gain(self, scorer: TorchScorer) -> str:
+        gold, before, after = list[Sentence](), list[list[str]](), list[list[str]]()
+        for corpus in self._held_out:
+            era, name = str(corpus.era), str(corpus.standard)
+            was = self.material.starts[name] if self._correcting else None
+            was = was if was in self._folder.config.standards_of(era) else None
+            gold += corpus.sentences
+            before += Segmenter(self._folder, era, was, device=self.settings.device).cut_batch(corpus.texts)
+            after += predict(scorer, corpus.texts, era, name)
+        return describe_gain(gold, before, after)
+
+    def finish(self, model: Model, network: Network) -> None:
+        super().finish(model, network)
+        for standard in standards_of(self.material.gold):
+            self.remarks.append(f"the standard {standard.name} is the default for {', '.join(standard.eras)}")
+        self.remarks.append(self._gain(TorchScorer(model, network)))
+        # Held-out corrections have served their turn, and the person expects them to be learnt too.
+        files = {corpus.name for corpus in self.material.gold}
+        self._count_corrections(model, [corpus for corpus in self._held_out if corpus.name in files])

@@ -23,6 +23,7 @@ class Plan(ABC):
 
     def __init__(self, settings: Settings, material: Material) -> None:
         self.settings, self.material = settings, material
+        self.remarks: list[str] = []  # what the run ends by telling the user
 
     @abstractmethod
     def start(self) -> Model:
