@@ -32,6 +32,7 @@ Raw = Annotated[list[str], Option("--raw", metavar="DIR|ERA=FILE", help="Unsegme
 Model = Annotated[str | None, Option("-m", "--model", metavar="DIR", help="A folder that train wrote.")]
 Device = Annotated[str, Option(metavar="cpu|cuda", help="Where torch runs.")]
 Engine = Annotated[str, Option(metavar="auto|kernel|torch", help="What scores the text.")]
+OutputFile = Annotated[Path | None, Option("-o", "--output", help="A file; by default, standard output.")]
 Quiet = Annotated[bool, Option("-q", "--quiet", help="Show no progress.")]
 Config = Annotated[Path | None, Option(metavar="FILE.toml", help="Training settings; options win.")]
 Dicts = Annotated[str | None, Option(metavar="DIR", help="From build-dict; else built from the corpus.")]

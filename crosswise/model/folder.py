@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -128,6 +129,13 @@ class ModelFolder:
             f"{self.path}: this model has format version {version}, newer than the "
             f"{FORMAT_VERSION} that this release reads; upgrade crosswise"
         )
+
+    def entries(self, era: str, words: Iterable[str]) -> Dictionary:
+        """The part of an era's dictionary that has these folded words. The rest is not parsed."""
+        wanted = {word.encode() for word in words}
+        with dictionary_file(self._dicts, era).open("rb") as file:
+            rows = [next(file), *(row for row in file if row.partition(b"\t")[0] in wanted)]
+        return Dictionary.from_bytes(b"".join(rows))
 
     def words(self, era: str) -> list[str]:
         """The folded words of the dictionary that serves an era by default."""
