@@ -14,7 +14,7 @@ from crosswise.base.forking import STARTING
 if TYPE_CHECKING:
     from crosswise.api import *  # noqa: F403
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [  # noqa: F405
     "Analysis",
     "CrosswiseError",

@@ -26,6 +26,7 @@ def evaluate(
     show_errors: Annotated[int, Option(metavar="N", min=0, help="Show so many wrong sentences.")] = 0,
     group_errors: Annotated[int, Option(metavar="N", min=0, help="List the commonest wrong strings.")] = 0,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with scores as fractions.")] = False,
+    no_context: Annotated[bool, Option("--no-context", help="Judge each sentence's era by itself.")] = False,
     device: Device = "cpu",
     engine: Engine = "auto",
 ) -> None:
@@ -48,6 +49,7 @@ def evaluate(
         words=known,
         errors=show_errors,
         error_groups=group_errors,
+        context=not no_context,
         engine=engine,
         device=device,
     )

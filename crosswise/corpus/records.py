@@ -56,7 +56,7 @@ def _sentence(record: _Record) -> Sentence:
 
 
 def parse_records(lines: list[Line]) -> Parsed:
-    decode, parsed = msgspec.json.Decoder(_Record).decode, []
+    decode, parsed = msgspec.json.Decoder(_Record, strict=False).decode, []
     for number, line in lines:
         try:
             sentence = _sentence(decode(line))

@@ -109,11 +109,11 @@ def evaluate(
     words: Container[str] | None = None,
     errors: int = 0,
     error_groups: int = 0,
-    **options: str,
+    **options: Any,
 ) -> list[Result]:
     """One result for each corpus.
 
-    `words` are those that are not OOV. `options` are the segmenter's `engine` and `device`.
+    `words` are those that are not OOV. `options` are the segmenter's `context`, `engine` and `device`.
     """
     if predicted and len(corpora) > 1:
         raise UsageError("--predicted goes with one corpus file; give it as --corpus ERA=FILE")
