@@ -6,7 +6,7 @@ RUN := .venv/bin
 DEV := .venv-dev/bin
 CORPUS = --corpus $(DATA)/corpora
 
-.PHONY: demo test bench peers scores experiments teacher model
+.PHONY: demo test bench peers scores annotations experiments teacher model
 
 demo: $(RUN)/.installed
 	$(RUN)/crosswise segment $(or $(FILE),examples/sample.txt)
@@ -40,6 +40,9 @@ scores: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/python -m benchmarks.eras $(DATA)
 
+annotations: $(DEV)/.installed
+	$(DEV)/python -m benchmarks.annotations $(DATA)
+
 # $(call lexicon,ERAS[:NAME],FILES): lists under one NAME are pooled.
 lexicon = $(foreach name,$(2),--lexicon $(1)=$(DATA)/lexicons/$(name).txt)
 comma = ,
@@ -51,8 +54,8 @@ LEXICONS = $(call lexicon,$(HISTORICAL),sinica-ancient sinica-middle sinica-near
 	$(MODERN_LEXICONS) $(call lexicon,modern,cc-cedict) \
 	$(call lexicon,modern:terms,$(addprefix thuocl-,animal car finance food it medical))
 VARIANTS = $(addprefix --variants $(DATA)/lexicons/,unihan-variants.tsv cbeta-variants.txt yitizi-variants.tsv)
-GOLD = $(CORPUS) --corpus modern:general=$(DATA)/tagged/modern/lcmc.train.txt \
-	$(foreach name,chisiec c-clue monks,--corpus middle:sinica=$(DATA)/names/historical/$(name).train.jsonl) \
+GOLD = $(CORPUS) --corpus modern:general=$(DATA)/tagged/modern/lcmc.train.txt $(NAMES)
+NAMES = $(foreach name,chisiec c-clue monks,--corpus middle:sinica=$(DATA)/names/historical/$(name).train.jsonl) \
 	$(foreach name,cluener shop,--corpus modern:general=$(DATA)/names/modern/$(name).train.jsonl)
 RAW = --raw $(DATA)/raw --raw middle=$(DATA)/books/literary --raw middle=$(DATA)/books/verse \
 	--raw near-ancient=$(DATA)/books/vernacular
@@ -87,6 +90,19 @@ $(BUILD)/release-0.2:
 $(BUILD)/scout: | $(BUILD)/dicts
 	$(TRAIN) --dicts $(BUILD)/dicts
 
+# Each of these is the scout with one part more, which `crosswise attach` gives to any model.
+listed = $(foreach name,$(2),--lexicon $(1)=$(DATA)/lexicons/$(name).txt)
+$(BUILD)/tagger: | $(BUILD)/scout
+	$(DEV)/crosswise train-tagger -m $(BUILD)/scout --config recipes/tagger.toml --corpus $(DATA)/tagged $(NAMES) -o $@ \
+		$(call listed,people,cbdb-persons dila-persons thuocl-lishimingren) \
+		$(call listed,places,cbdb-places thuocl-diming) $(call listed,idioms,chengyu) \
+		$(call listed,jieba,jieba) $(call listed,common,cc-cedict) \
+		$(call listed,classical,jiayan cbdb-offices buddhist-terms) \
+		$(call listed,sinica,sinica-ancient sinica-middle sinica-near-ancient)
+
+$(BUILD)/idf: | $(BUILD)/scout
+	$(DEV)/crosswise build-idf -m $(BUILD)/scout --raw $(DATA)/raw -o $@
+
 $(BUILD)/referee: | $(BUILD)/dicts-referee
 	$(TRAIN) --dicts $(BUILD)/dicts-referee
 
@@ -94,7 +110,8 @@ $(BUILD)/student: | $(BUILD)/dicts $(BUILD)/release-0.2 $(BUILD)/scout $(BUILD)/
 	$(TRAIN) $(RAW) --dicts $(BUILD)/dicts --labels $(BUILD)/labels \
 		--teacher $(BUILD)/release-0.2 --teacher $(BUILD)/scout --referee $(BUILD)/referee
 
-model: $(BUILD)/student
+model: $(BUILD)/student $(BUILD)/tagger $(BUILD)/idf
 	mkdir -p dicts models/default
 	cp $</dicts/* dicts/
 	cp $</*.json $</*.safetensors models/default/
+	$(DEV)/crosswise attach models/default tagger=$(BUILD)/tagger idf=$(BUILD)/idf

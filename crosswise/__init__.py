@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __version__ = "0.3.0"
 __all__ = [  # noqa: F405
     "Analysis",
+    "AnnotatedToken",
     "CrosswiseError",
     "EraSpan",
     "Segmenter",
@@ -27,27 +28,39 @@ __all__ = [  # noqa: F405
     "cut",
     "cut_batch",
     "cut_for_search",
+    "default_logger",
     "del_word",
     "disable_parallel",
+    "dt",
+    "enable_paddle",
     "enable_parallel",
+    "get_FREQ",
     "initialize",
+    "keywords",
     "lcut",
     "lcut_for_search",
     "load_userdict",
     "setLogLevel",
+    "set_dictionary",
     "suggest_freq",
     "tokenize",
 ]
+_MODULES = {"analyse": "crosswise.analyse", "logging": "logging", "posseg": "crosswise.posseg"}  # as in jieba
 
 
 def __getattr__(name: str) -> Any:
     """Numba is imported on first use, so that commands which need none start quickly."""
-    if name not in __all__:
+    if name not in __all__ and name not in _MODULES:
         raise AttributeError(f"module 'crosswise' has no attribute {name!r}")
     with STARTING:
-        globals()[name] = value = getattr(import_module("crosswise.api"), name)
+        value = (
+            import_module(_MODULES[name])
+            if name in _MODULES
+            else getattr(import_module("crosswise.api"), name)
+        )
+    globals()[name] = value
     return value
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, *_MODULES, "__version__"]

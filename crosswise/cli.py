@@ -10,11 +10,14 @@ import typer
 from crosswise.base.errors import CrosswiseError, FailedInputs, UsageError, describe
 from crosswise.base.streams import abandon_output, prepare_standard_streams, report
 from crosswise.commands.build_dict import build_dict
+from crosswise.commands.count import count
 from crosswise.commands.discover import discover
 from crosswise.commands.evaluate import evaluate
 from crosswise.commands.experiments import experiments
 from crosswise.commands.groups import with_groups
+from crosswise.commands.keywords import keywords
 from crosswise.commands.options import VERSION_HELP, show_version
+from crosswise.commands.parts import attach, build_idf, train_tagger
 from crosswise.commands.review import review
 from crosswise.commands.segment import segment
 from crosswise.commands.train import pretrain, train
@@ -23,9 +26,14 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "segment": segment,
     "discover": discover,
     "review": review,
+    "count": count,
+    "keywords": keywords,
     "build-dict": build_dict,
     "train": train,
     "eval": evaluate,
+    "train-tagger": train_tagger,
+    "build-idf": build_idf,
+    "attach": attach,
     "pretrain": pretrain,
     "experiments": experiments,
 }

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from crosswise.annotators.confidence import confidences
+from crosswise.annotators.tokens import AnnotatedToken
 from crosswise.base.arrays import Offsets
 from crosswise.base.eras import AUTO, parse_era
 from crosswise.base.errors import UsageError
@@ -22,6 +24,10 @@ from crosswise.pipeline.modes import overlapping_tokens
 from crosswise.pipeline.pipeline import Fixed, Pipeline
 from crosswise.pipeline.preferences import Wish
 from crosswise.pipeline.user_words import FileName, UserWords, WordList
+
+if TYPE_CHECKING:
+    from crosswise.annotators.tags import Tagger, Tags
+    from crosswise.annotators.terms import Terms
 
 
 def _paths(names: FileName | Iterable[FileName] | None) -> list[FileName]:
@@ -65,13 +71,14 @@ class Segmenter:
         self.history_size = history_size(self.model.config.era_prices) if context and self.era == AUTO else 0
         self._words = UserWords()
         self._opened: tuple[Engine, Pipeline] | None = None
+        self._tagger: Tagger | None = None
         for path in _paths(user_dict):
             self.load_userdict(path)
         for path in _paths(force_dict):
             self.load_userdict(path, force=True)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_opened": None}  # tables and scorers are opened again on arrival
+        return vars(self) | {"_opened": None, "_tagger": None}  # both are opened again on arrival
 
     def _open(self) -> tuple[Engine, Pipeline]:
         with STARTING:
@@ -118,6 +125,36 @@ class Segmenter:
         preferences = self._words.preferences(*(self._opened or self._open()))
         return preferences.tags(reading, starts, ends) if preferences else {}
 
+    def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> "Tags":
+        """The parts of speech of the tokens that `read` gave. A user's own tags win."""
+        if self._tagger is None:
+            with STARTING:
+                from crosswise.annotators.tags import Tagger
+
+                self._tagger = Tagger(self.model, self.standard)
+        tags = self._tagger.tags(reading, starts, ends)
+        own = self._words.wishes and self.user_tags(reading, starts, ends)
+        return tags.replaced(own) if own else tags
+
+    @property
+    def tag_names(self) -> list[str]:
+        """Every tag that `tags` may give."""
+        own = [wish.tag for wish in self._words.wishes.values() if wish.tag]
+        return list(dict.fromkeys(self.tags(*self.read("")).names + own))
+
+    def terms(self, text: str, history: str | None = None) -> "Terms":
+        """What keywords are drawn from."""
+        with STARTING:
+            from crosswise.annotators.terms import Terms
+        reading, *listed = self.read(text, "all", history)
+        return Terms.of(reading, self.tags(reading, reading.bounds[:-1], reading.bounds[1:]), *listed)
+
+    def keywords(self, text: Text, top: int | None = 10) -> list[tuple[str, float]]:
+        """The phrases that say best what a text is about, with weights up to 1. None gives them all."""
+        with STARTING:
+            from crosswise.annotators.keywords import key_phrases
+        return key_phrases(self.terms(as_text(text)), self.model, top)
+
     def _cut(self, sentence: Text, mode: str) -> tuple[list[str], Reading, Offsets, Offsets]:
         text = as_text(sentence)
         reading, starts, ends = self.read(text, mode)
@@ -143,11 +180,23 @@ class Segmenter:
             if history is not None:
                 history = self.recent(history + text)
 
-    def analyze(self, text: Text, mode: str = "default") -> Analysis:
-        """Tokens and era spans, as in the `jsonl` format. Whitespace is no token here."""
+    def analyze(
+        self, text: Text, mode: str = "default", *, tags: bool = False, confidence: bool = False
+    ) -> Analysis:
+        """Tokens and era spans, as in the `jsonl` format. Whitespace is no token here.
+
+        With `tags` or `confidence`, each token is an `AnnotatedToken`.
+        """
         words, reading, starts, ends = self._cut(text, mode)
-        records = zip(words, starts.tolist(), ends.tolist(), strict=True)
-        tokens = list(map(tuple.__new__, repeat(Token), compress(records, map(str.strip, words))))
+        kind, columns = Token, [words, starts.tolist(), ends.tolist()]
+        if tags or confidence:
+            kind, unasked = AnnotatedToken, [None] * len(words)
+            columns.append(self.tags(reading, starts, ends).tolist() if tags else unasked)
+            if confidence:
+                chances = confidences(reading, starts, ends, self.model.config.temperature)
+            columns.append(chances.astype(float).round(3).tolist() if confidence else unasked)
+        records = compress(zip(*columns, strict=True), map(str.strip, words))
+        tokens = list(map(tuple.__new__, repeat(kind), records))
         return Analysis(reading.text, tokens, era_spans(reading, self.model.config, reading.bounds[-1:])[0])
 
     def lcut(
@@ -219,10 +268,3 @@ class Segmenter:
         if dictionary is not None:
             self.load_userdict(dictionary)
         self.lcut("")
-
-
-class Tokenizer(Segmenter):
-    """jieba's class. Its `dictionary` adds to the model's words rather than replacing them."""
-
-    def __init__(self, dictionary: FileName | None = None) -> None:
-        super().__init__(user_dict=dictionary)

@@ -41,6 +41,7 @@ def train(
     labels: Annotated[
         str | None, Option(metavar="DIR", help="Keep the teacher's labels here, or reuse them.")
     ] = None,
+    tags: Annotated[bool | None, Option("--tags/--no-tags", help="Learn a tagged corpus's tags too.")] = None,
     epochs: Epochs = None,
     seed: Annotated[int | None, Option(help="Default: 0.")] = None,
     device: Annotated[str | None, Option(metavar="cpu|cuda", help="Default: cpu.")] = None,

@@ -69,6 +69,17 @@ def segment_corpus(
     return sentences, eras
 
 
+def _tag_scores(
+    folder: ModelFolder, corpus: Corpus, era: str, predicted: Path | None, **options: Any
+) -> Result:
+    from crosswise.evaluation.tags import predicted_tag_scores, tag_scores
+    from crosswise.segmenter import Segmenter
+
+    if predicted:
+        return predicted_tag_scores(corpus.sentences, predicted)
+    return tag_scores(corpus.sentences, Segmenter(folder, era, _standard_for(folder, corpus, era), **options))
+
+
 def detect_era(corpus: Corpus) -> str:
     """The era of most of a corpus's sentences, according to the bundled model."""
     sample = Corpus(corpus.name, None, None, corpus.sentences[:: len(corpus.sentences) // 500 + 1])
@@ -138,6 +149,8 @@ def evaluate(
         standard = corpus.standard or (None if predicted else folder.config.defaults[str(own_era)])
         result: Result = {"corpus": corpus.name, "era": own_era, "standard": standard, "words": total.gold}
         result |= total.fractions()
+        if any(sentence.tags for sentence in gold):
+            result |= _tag_scores(folder, corpus, asked, predicted, **options)
         if asked == AUTO and not predicted:
             result["detected_eras"] = {name: detected.count(name) for name in ERAS}
         if errors:

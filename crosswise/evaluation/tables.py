@@ -20,6 +20,7 @@ _MEASURES = {
     "oov_recall": "OOV recall",
     "iv_recall": "IV recall",
 }
+_TAG_MEASURES = {"tag_f1": "All", "nr_f1": "People", "ns_f1": "Places", "nt_f1": "Organisations"}
 
 
 def _table(title: str, headings: Sequence[str], rows: Sequence[tuple[Result, list[str]]]) -> Table:
@@ -56,6 +57,10 @@ def print_results(results: Sequence[Result]) -> None:
     console = Console(highlight=False)
     scores = [(result, [f"{100 * result[key]:.2f}" for key in _MEASURES]) for result in results]
     console.print(_table("Scores (%)", list(_MEASURES.values()), scores))
+    tagged = [r for r in results if r.keys() & _TAG_MEASURES]
+    if tagged:
+        rows = [(r, [f"{100 * r[key]:.2f}" if key in r else "" for key in _TAG_MEASURES]) for r in tagged]
+        console.print(_table("F1 of word and tag (%)", list(_TAG_MEASURES.values()), rows))
     detected = [(r, [str(n) for n in r["detected_eras"].values()]) for r in results if "detected_eras" in r]
     if detected:
         console.print(_table("Era confusion: sentences by detected era", ERAS, detected))

@@ -23,6 +23,7 @@ from crosswise.model.model import Model, Part
 from crosswise.model.vocabulary import Vocabulary
 
 CONFIG, VOCABULARY, WEIGHTS, DICTS = "config.json", "vocabulary.json", "weights.safetensors", "dicts"
+_VARIANTS = f"{DICTS}/{variants.FILE}"  # only for `train --dicts`
 _LARGE_TABLES = ("encoder.pairs.weight", "memory.words.weight", "discriminator.cues")
 
 
@@ -49,7 +50,7 @@ def save_model(model: Model, folder: Path) -> None:
     files = {VOCABULARY: msgspec.json.encode(model.vocabulary), WEIGHTS: save(weights)}
     for era, dictionary in model.dictionaries.items():
         files[_dictionary_name(era)] = dictionary.to_bytes()
-    files[f"{DICTS}/{variants.FILE}"] = variants.variants_bytes(model.folding)  # for `train --dicts`
+    files[_VARIANTS] = variants.variants_bytes(model.folding)
     _write(folder, msgspec.structs.replace(model.config, parts={}, checksums={}), files, model.parts)
 
 
@@ -57,6 +58,8 @@ def save_with_parts(model: "ModelFolder", parts: dict[PartName, Part], folder: P
     """Save a model with these parts added or replaced. `folder` may be the model's own."""
     copied = {} if folder.resolve() == model.path else model.files
     files = {name: file.read_bytes() for name, file in copied.items() if name != CONFIG}
+    if copied:
+        files[_VARIANTS] = variants.variants_bytes(model.vocabulary.folding)
     _write(folder, model.config, files, parts)
 
 
@@ -137,14 +140,27 @@ class ModelFolder:
             rows = [next(file), *(row for row in file if row.partition(b"\t")[0] in wanted)]
         return Dictionary.from_bytes(b"".join(rows))
 
-    def words(self, era: str) -> list[str]:
-        """The folded words of the dictionary that serves an era by default."""
+    def dictionary(self, era: str) -> Dictionary:
+        """The dictionary that serves an era by default."""
         served_by = route(self.config, None)[ERAS.index(era)].era
-        return Dictionary.from_bytes(dictionary_file(self._dicts, served_by).read_bytes()).words
+        return Dictionary.from_bytes(dictionary_file(self._dicts, served_by).read_bytes())
+
+    def words(self, era: str) -> list[str]:
+        return self.dictionary(era).words
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return msgspec.json.decode((self.path / VOCABULARY).read_bytes(), type=Vocabulary)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ModelFolder) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def with_part(self, name: PartName) -> "ModelFolder":
+        """This model if it has the part, and else the bundled one."""
+        return self if name in self.config.parts else ModelFolder()
 
     def part(self, name: PartName) -> Part:
         """An optional part. Its file is neither checked nor read until it is asked for."""

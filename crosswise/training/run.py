@@ -25,6 +25,7 @@ from crosswise.training.plans.plan import Plan
 from crosswise.training.plans.refine import Refine
 from crosswise.training.predicting import f1_on
 from crosswise.training.settings import Settings
+from crosswise.training.tagger import learn_tags
 
 
 def _dev_scores(plan: Plan, scorer: TorchScorer) -> Callable[[], dict[str, float]]:
@@ -67,6 +68,10 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
     material.taught = taught_corpora(settings, material, work, quiet=quiet)
     say(f"preparing {sum(len(own.sentences) for own in material.gold + material.taught):,} sentences")
     model, checkpoint = _follow(plan, device, work, quiet=quiet)
+    if settings.tags and (
+        tagger := learn_tags(material.gold, material.dev, settings.init, settings.seed, say)
+    ):
+        model.parts["tagger"] = tagger.to_part()
     save_model(model, output)
     checkpoint.discard()
     say("\n".join([f"wrote {output}", *plan.remarks]))

@@ -39,6 +39,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     labels: str | None = None
     label_characters: Positive = 20_000_000
     sayings: str | None = None
+    tags: bool = True  # whether to learn the tags of a corpus that has them
     novelty: Fraction = 0
     pretrained: str = DEFAULT_BERT
     bert_layers: Positive | None = None

@@ -15,11 +15,11 @@ def part(number):
 
 @pytest.fixture
 def old(tmp_path):
-    shutil.unpack_archive(Path(__file__).parents[1] / "data/format-1.tar.xz", tmp_path / "old")
-    return ModelFolder(tmp_path / "old")
+    shutil.unpack_archive(Path(__file__).parents[1] / "data/format-1.tar.xz", tmp_path)
+    return ModelFolder(tmp_path / "scratch")
 
 
-@pytest.mark.parametrize("name", ["old", "new"])
+@pytest.mark.parametrize("name", ["scratch", "new"])
 def test_parts_are_added_and_replaced_in_place_or_in_a_copy(old, tmp_path, name):
     words, path = old.words("middle"), tmp_path / name
     save_with_parts(old, {"tagger": part(1), "idf": part(2)}, path)

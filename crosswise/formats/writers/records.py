@@ -14,7 +14,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 Result = str | Sequence[str] | Sequence[float]
 
 
-def _cell(result: Result) -> str:
+def table_cell(result: Result) -> str:
     text = result if isinstance(result, str) else " ".join(map(str, result))
     if text.startswith(_FORMULA):
         text = "'" + text
@@ -23,7 +23,7 @@ def _cell(result: Result) -> str:
 
 def _written(records: Records, name: str, results: Iterable[Result]) -> list[str]:
     if records.delimiter:
-        return list(map(_cell, results))
+        return list(map(table_cell, results))
     each, label = iter(results), f"{_encode(name)}: "
     return [
         label + _encode(next(each) if isinstance(value, str) else list(islice(each, len(value))))
