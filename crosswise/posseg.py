@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from crosswise import api
-from crosswise.kernel.pairs import pair_up
-from crosswise.kernel.strings import word_lists
-from crosswise.pipeline.batches import Text, as_text
+from crosswise.pipeline.batches import Text
 from crosswise.segmenter import Segmenter
 
 
 class pair:
     """A word and its tag."""
 
-    __slots__ = ("flag", "word")  # `pair_up` fills these
+    __slots__ = ("flag", "word")  # kernel/pairs.py fills these
 
     def __init__(self, word: str, flag: str) -> None:
         self.word, self.flag = word, flag
@@ -56,9 +54,7 @@ class POSTokenizer:
 
     def lcut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         """What `crosswise.lcut` gives, with tags. Whitespace has the tag `x`."""
-        reading, starts, ends = self.tokenizer.read(text := as_text(sentence))
-        numbers, names = self.tokenizer.tags(reading, starts, ends)
-        return pair_up(pair, word_lists(text, reading.codes, starts, ends)[0], names, numbers)
+        return self.tokenizer.pairs(sentence, pair)
 
     def cut(self, sentence: Text, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
         return (own for own in self.lcut(sentence))

@@ -95,6 +95,13 @@ class Segmenter:
             self._opened = engine, pipeline
         return engine, pipeline
 
+    def _open_tagger(self) -> "Tagger":
+        with STARTING:
+            from crosswise.annotators.tags import Tagger
+
+            self._tagger = Tagger(self.model, self.standard)
+        return self._tagger
+
     @property
     def wishes(self) -> list[tuple[str, Wish]]:
         """The user's words, in the order that they were given."""
@@ -127,14 +134,17 @@ class Segmenter:
 
     def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> "Tags":
         """The parts of speech of the tokens that `read` gave. A user's own tags win."""
-        if self._tagger is None:
-            with STARTING:
-                from crosswise.annotators.tags import Tagger
-
-                self._tagger = Tagger(self.model, self.standard)
-        tags = self._tagger.tags(reading, starts, ends)
+        tags = (self._tagger or self._open_tagger()).tags(reading, starts, ends)
         own = self._words.wishes and self.user_tags(reading, starts, ends)
         return tags.replaced(own) if own else tags
+
+    def pairs(self, text: Text, kind: type) -> list[Any]:
+        """What `lcut` gives, as objects of a class like `posseg.pair`."""
+        setup = None if self._words.wishes else (self._opened or self._open())[1].short_setup(text)
+        if setup and (pairs := (self._tagger or self._open_tagger()).quick_pairs(setup, text, kind)):
+            return pairs
+        words, reading, starts, ends = self._cut(text, "default")
+        return self.tags(reading, starts, ends).paired(words, kind)
 
     @property
     def tag_names(self) -> list[str]:
@@ -188,7 +198,8 @@ class Segmenter:
         With `tags` or `confidence`, each token is an `AnnotatedToken`.
         """
         words, reading, starts, ends = self._cut(text, mode)
-        kind, columns = Token, [words, starts.tolist(), ends.tolist()]
+        kind: Any = Token
+        columns = [words, starts.tolist(), ends.tolist()]
         if tags or confidence:
             kind, unasked = AnnotatedToken, [None] * len(words)
             columns.append(self.tags(reading, starts, ends).tolist() if tags else unasked)

@@ -22,6 +22,12 @@ def test_any_text_joins_back(text):
     assert "".join(word for word, _ in posseg.lcut(text)) == text
 
 
+def test_short_and_long_texts_get_the_same_tags():
+    line = "王建国昨天到了上海。"
+    expected = [posseg.pair(token.word, token.tag) for token in crosswise.analyze(line, tags=True).tokens]
+    assert posseg.lcut(line) == expected == posseg.lcut((line + "\n") * 50)[: len(expected)]
+
+
 def test_pairs_act_as_jiebas():
     assert inspect.isgenerator(crosswise.posseg.cut("我"))
     first, space, second = posseg.lcut("我 我".encode())

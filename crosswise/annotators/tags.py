@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from crosswise.base.arrays import Array, Offsets
 from crosswise.base.forking import STARTING
+from crosswise.kernel.pairs import pair_up, short_pairs
+from crosswise.kernel.short import Setup
 from crosswise.kernel.strings import word_lists
-from crosswise.kernel.tagger import KernelTagger
+from crosswise.kernel.tagger import KernelTagger, tag_words
 from crosswise.kernel.word_features import laid_out
 from crosswise.model.cells import route
 from crosswise.model.folder import ModelFolder
@@ -33,6 +35,10 @@ class Tags(NamedTuple):
 
     def tolist(self) -> list[str]:
         return [self.names[number] for number in self.numbers.tolist()]
+
+    def paired(self, words: list[str], kind: type) -> list[Any]:
+        """`words`, with each replaced by a `kind`, such as `posseg.pair`."""
+        return pair_up(kind, words, self.names, self.numbers)
 
     def among(self, wanted: frozenset[str]) -> Array:
         """Which tokens have one of these tags."""
@@ -68,10 +74,14 @@ class Tagger:
         self.names, self._own_names = [name for own in taggers for name in own.names], len(first.names)
 
     def _numbers(self, codes: Array, bounds: Offsets, eras: Array) -> Offsets:
-        numbers = self._routed[0](codes, bounds, eras)
+        numbers = tag_words(self._routed[0], codes, bounds, eras)
         if len(self._routed) > 1 and (lacking := self._lacks[eras[bounds[:-1]]]).any():
-            numbers[lacking] = self._routed[1](codes, bounds, eras)[lacking] + self._own_names
+            numbers[lacking] = tag_words(self._routed[1], codes, bounds, eras)[lacking] + self._own_names
         return numbers
+
+    def quick_pairs(self, setup: Setup, text: Any, kind: type) -> list[Any] | None:
+        """A short text's words with their tags, or None if it needs `tags`."""
+        return short_pairs(setup, self._routed[0], text, kind, self.names) if len(self._routed) == 1 else None
 
     def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> Tags:
         """A token that is not in the best cut, as in search mode, is tagged as if it stood alone."""

@@ -51,7 +51,7 @@ def score_tags(
         known = {at for span in right for at in range(*span)}
         joint.gold += len(right)
         for own in right.values():
-            if len(own) == 1 and (name := names.get(*own)):
+            if len(own) == 1 and (name := names.get(min(own))):
                 name.gold += 1
         for span, tag in guess.items():
             is_right, counts = tag in right.get(span, ()), not known.isdisjoint(range(*span))

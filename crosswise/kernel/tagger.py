@@ -1,8 +1,6 @@
 """The tagger's forward pass, in integers. Its twin is `network/tagger.py`."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,7 +42,7 @@ _INPUTS = FEATURES * EMBEDDING_WIDTH
 _STATE, _EMBEDDING = (0,) * (WIDTH // 4), (0,) * (EMBEDDING_WIDTH // 4)
 
 
-class _Tagger(NamedTuple):
+class RoutedTagger(NamedTuple):
     speller: Speller
     tables: TaggerTables
     kept: Array  # int8 [places, WINDOW, WIDTH]: what a known word says of each word in its window
@@ -117,7 +115,7 @@ def _decide(at: Index, cell: Index, tables: TaggerTables, scratch: _Scratch) -> 
 
 
 @helper
-def _place(number: Index, cell: Index, tagger: _Tagger) -> Index:
+def _place(number: Index, cell: Index, tagger: RoutedTagger) -> Index:
     """Where a known word's encoding is kept: by cell if the word is common, and else by age."""
     if number < COMMON:
         return cell * COMMON + number
@@ -125,8 +123,11 @@ def _place(number: Index, cell: Index, tagger: _Tagger) -> Index:
 
 
 @compiled
-def _tag(tagger: _Tagger, codes: Codes, bounds: Offsets, eras: Array) -> Offsets:
-    """One sweep: a word's state is finished `REACH` words later, and its tag as many after that."""
+def tag_words(tagger: RoutedTagger, codes: Codes, bounds: Offsets, eras: Array) -> Offsets:
+    """Each token's place in `KernelTagger.names`. `eras` has an item for each character.
+
+    It is one sweep: a word's state is finished `REACH` words later, and its tag as many after that.
+    """
     tags = np.zeros(len(bounds) - 1, np.int32)
     if not len(tags):
         return tags
@@ -169,12 +170,14 @@ class KernelTagger:
     def __init__(self, model: TaggerModel) -> None:
         self.config, self.names = model.config, [SPACE_TAG, *model.config.tags]
         tables = derive_tagger_tables(model)
-        layers = {name: bind(own) for name, own in tables._asdict().items() if isinstance(own, Layer)}
+        layers: dict[str, Any] = {
+            name: bind(own) for name, own in tables._asdict().items() if type(own) is Layer
+        }
         # Each known word is encoded when it is first met. Until then its memory is untouched.
         places = len(model.config.cells) * COMMON + 2 * len(model.knowledge.words)
         kept, is_kept = np.zeros(places * WINDOW * WIDTH, np.int8), np.zeros(places, np.bool_)
         self._shared = bind(make_speller(model)), bind(tables._replace(**layers)), kept, is_kept
 
-    def routed(self, cells: list[int]) -> Callable[[Codes, Offsets, Array], Offsets]:
-        """Given each era's cell: from code points, boundaries and characters' eras to places in `names`."""
-        return partial(_tag, bind(_Tagger(*self._shared, np.array(cells, np.int32))))
+    def routed(self, cells: list[int]) -> RoutedTagger:
+        """What `tag_words` takes, given each era's cell."""
+        return bind(RoutedTagger(*self._shared, np.array(cells, np.int32)))

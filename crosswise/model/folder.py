@@ -75,9 +75,9 @@ def _write(folder: Path, config: ModelConfig, files: dict[str, bytes], parts: di
     config = msgspec.structs.replace(config, parts=settings, checksums=checksums)
     files[CONFIG] = msgspec.json.format(msgspec.json.encode(config)) + b"\n"
     with whole_folder(folder) as partial:
-        for name, data in files.items():
-            (partial / name).parent.mkdir(exist_ok=True)
-            (partial / name).write_bytes(data)
+        for file, data in files.items():
+            (partial / file).parent.mkdir(exist_ok=True)
+            (partial / file).write_bytes(data)
 
 
 class ModelFolder:

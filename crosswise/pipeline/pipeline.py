@@ -117,14 +117,14 @@ class Pipeline:
         return tuple.__new__(Scored, (*stages, eras, scores, self.transitions))
 
     def read(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Reading:
-        setup = self._short_setup(text) if history is None and fixed is None else None
+        setup = self.short_setup(text) if history is None and fixed is None else None
         if setup is None or (arrays := read_short(setup, id(text), len(text))) is None:
             return decode(self.score(text, history, fixed))
         codes, ids, kinds, gaps, evidence, eras, scores, bounds = arrays
         stages = text, codes, ids, kinds, gaps, evidence if self._era is None else None, eras, scores
         return tuple.__new__(Reading, (*stages, self.transitions, gaps, bounds))
 
-    def _short_setup(self, text: object) -> Setup | None:
+    def short_setup(self, text: object) -> Setup | None:
         """What the kernel needs to do all stages in one call, if this text suits that."""
         short = type(text) is str and len(text) <= SHORT and not (self._has_context and "\n" in text)
         return self._setup if short else None
@@ -132,7 +132,7 @@ class Pipeline:
     def quick_words(self, text: Any) -> list[str] | None:
         """The words of a short line, or None for a text that needs `read`."""
         result: list[list[str] | None] = [None]
-        if (setup := self._short_setup(text)) is not None:
+        if (setup := self.short_setup(text)) is not None:
             cut_short(setup, id(text), len(text), id(result), KEPT.slots)
         return result[0]
 

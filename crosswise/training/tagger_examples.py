@@ -110,7 +110,7 @@ class TagExamples:
             rows[is_hidden & (rows[:, layout.INNER] >= self._first_habit_row), layout.INNER] = 0
             for length, names in self._names.items():
                 own = np.flatnonzero(is_renamed & (self._word_lengths[places] == length))
-                rows[np.ix_(own, _SPELLING)] = names[rng.integers(len(names), size=len(own))]
+                rows[own[:, None], _SPELLING] = names[rng.integers(len(names), size=len(own))]
                 own = own[rows[own, layout.INNER] >= self._first_habit_row]  # the names were spelt in cell 0
                 rows[own, layout.INNER] += self.cells[places[own]].astype(np.int32) * layout.COMMON
             rows[(chances[2] < _HIDDEN_LISTS) & (rows[:, layout.WORD] == 0), layout.LISTS] = layout.LIST_ROWS

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosswise.kernel import word_features as features
-from crosswise.kernel.tagger import KernelTagger
+from crosswise.kernel.tagger import KernelTagger, tag_words
 from crosswise.model.folder import ModelFolder
 from crosswise.model.tagger import TaggerModel
 from crosswise.network.tagger import TaggerNetwork
@@ -21,7 +21,7 @@ def model():
 
 def run(tagger, cell, words):
     codes, bounds = features.laid_out(words)
-    return tagger.routed([cell] * 4)(codes, bounds, np.zeros(len(codes), np.uint8))
+    return tag_words(tagger.routed([cell] * 4), codes, bounds, np.zeros(len(codes), np.uint8))
 
 
 @pytest.mark.parametrize("margin", [0.0, 1000.0], ids=["quick", "second look"])
