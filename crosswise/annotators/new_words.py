@@ -29,6 +29,8 @@ _LEAST_CHANCE = 0.005  # of a mention that nominates its string
 # turn every phrase into a word; and it counts up to so many mentions.
 _STRETCH, _MOST_MENTIONS = 100_000, 30
 _ENOUGH = 0.55  # expected whole mentions in such a stretch
+# A frequent string that has nearly every use of one of its characters is a word, whatever the model thinks.
+_OFTEN, _INSEPARABLE, _INSEPARABLE_MERIT = 20, 0.8, 0.3
 _WELL_KNOWN = 10  # sightings in training, past which the model's own judgement of each mention is better
 _FRAGMENT = 0.8  # the share of a string's mentions inside a longer word that makes it a part of that
 _NUMBER = re.compile(
@@ -139,7 +141,9 @@ def find_new_words(readings: Readings, model: ModelFolder, standard: str | None 
     firsts = np.cumsum([0, *map(len, strings[:-1])])
     rarest = np.minimum.reduceat(characters[to_codes("".join(strings))], firsts)
     # A name's characters are seldom met outside it.
-    merit = mentions.chance / counts * np.minimum(counts / rarest, 1) ** 0.25
+    cohesion = np.minimum(counts / rarest, 1)
+    merit = mentions.chance / counts * cohesion**0.25
+    merit += _INSEPARABLE_MERIT * ((cohesion >= _INSEPARABLE) & (mentions.burst >= _OFTEN))
     kept = (merit * np.minimum(mentions.burst, _MOST_MENTIONS) >= _ENOUGH) & (counts > 1)
     kept[list(_ordinary(strings, mentions, kept, model, standard))] = False
     best_first = np.flatnonzero(kept)[np.argsort(-(merit * counts)[kept], kind="stable")].tolist()

@@ -83,6 +83,7 @@ def _doubtful(reading: Reading, doubts: Scores, folded: Codes) -> tuple[Array, l
     gaps = gaps[np.argsort(-doubts[gaps], kind="stable")]
     starts, ends = bounds[np.searchsorted(bounds, gaps) - 1], bounds[np.searchsorted(bounds, gaps + 1)]
     _, kept = np.unique(starts.astype(np.int64) << 32 | ends, return_index=True)
+    kept = kept[(ends - starts)[kept] <= _CONTEXT]  # a long address would not fit the page
     return gaps[kept], word_lists(from_codes(folded), folded, starts[kept], ends[kept])[0]
 
 

@@ -32,6 +32,12 @@ def test_a_part_is_listed_only_if_it_also_stands_alone(found):
     assert {own.word for own in found(whole + "阳~明|曰|，|" * 8)} == {"王阳明", "阳明"}
 
 
+def test_a_name_that_the_model_shatters_is_found_if_its_characters_stay_together(found):
+    name = "林/之/洋|，|" * 2 + "林|之|洋|，|" * 38
+    assert found(name) == [("林之洋", 40)]
+    assert found(name + "林|，|之|，|洋|，|" * 40) == []
+
+
 def test_mentions_far_apart_are_no_evidence_however_the_text_is_divided(found, monkeypatch):
     monkeypatch.setattr(new_words, "_STRETCH", 20)
     near, far = ["青/田|，\n"] * 4, ["星/澜|，" + "|了" * 20 + "\n"] * 4

@@ -32,5 +32,9 @@ def test_a_spot_has_whole_words_and_its_own_line_for_context(spots):
     assert spot.text == "计算机" * 13 + "青田" + "计算机" * 13
 
 
+def test_a_word_too_long_for_the_page_is_not_asked_about(spots):
+    assert spots("买/" + "a" * 500 + "\n") == []
+
+
 def test_what_the_rules_decide_is_never_in_doubt(spots):
     assert spots("a/b~c/1/2 /买|车\n") == []

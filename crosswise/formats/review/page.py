@@ -8,6 +8,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from crosswise.annotators.spots import Spot
@@ -47,11 +48,13 @@ def review_page(spots: Sequence[Spot], pieces: Iterable[Piece], segmenter: Segme
         | {"text": _storable(spot.text), "standard": config.standards[cells[spot.era].standard].name}
         for spot in spots
     ]
+    output = [] if model == "default" else ["-o", f"{Path(model).resolve().name}-next"]
     data = {
-        # The same spots find the same saved work, wherever the page and its inputs are moved.
+        # Names the page's work in the browser's storage.
         "key": hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16],
-        "command": shlex.join(["crosswise", "train", "--init", model, "--corpus", "corrections.jsonl"])
-        + (" -o next-model" if model != "default" else ""),
+        "command": shlex.join(
+            ["crosswise", "train", "--init", model, "--corpus", "corrections.jsonl", *output]
+        ),
         "spots": [own | {"place": places[number]} for number, own in enumerate(shown)],
     }
     frame, style, script = (

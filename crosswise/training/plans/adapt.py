@@ -88,9 +88,9 @@ def _hold_back(parameter: Parameter, strength: float, free: slice = slice(0)) ->
 class Adapt(Plan):
     def __init__(self, settings: Settings, material: Material) -> None:
         self._folder = ModelFolder(settings.init)
-        sentences = [sentence for corpus in material.gold + material.taught for sentence in corpus.sentences]
-        self._correcting = are_corrections(sentences)
-        if self._correcting and not settings.teacher:
+        sentences = [sentence for corpus in material.gold for sentence in corpus.sentences]
+        self._correcting = are_corrections(sentences) and not settings.teacher
+        if self._correcting:
             # One long epoch, since the few held-out spots are unlike the rest and cannot choose among many.
             settings = msgspec.structs.replace(
                 settings,
