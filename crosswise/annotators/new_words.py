@@ -24,13 +24,14 @@ from crosswise.pipeline.decoding import Reading
 from crosswise.text.codes import CODE_POINTS, from_codes, to_codes
 
 _LONGEST, _MOST_PARTS = 8, 4
-_LEAST_CHANCE = 0.005  # of a mention that nominates its string
+_LEAST_CHANCE = 0.001  # of a mention that nominates its string
 # Repetition is evidence only within a stretch of this many characters, so that a larger corpus does not
 # turn every phrase into a word; and it counts up to so many mentions.
 _STRETCH, _MOST_MENTIONS = 100_000, 30
 _ENOUGH = 0.55  # expected whole mentions in such a stretch
 # A frequent string that has nearly every use of one of its characters is a word, whatever the model thinks.
 _OFTEN, _INSEPARABLE, _INSEPARABLE_MERIT = 20, 0.8, 0.3
+_ATTACHED = 0.95  # unless this share of its mentions has the same neighbour
 _WELL_KNOWN = 10  # sightings in training, past which the model's own judgement of each mention is better
 _FRAGMENT = 0.8  # the share of a string's mentions inside a longer word that makes it a part of that
 _NUMBER = re.compile(
@@ -70,9 +71,11 @@ class _Mentions:
 
     def __init__(self, strings: Sequence[str]) -> None:
         self._automaton, self._read, size = Automaton(strings), 0, len(strings)
-        self.spellings, self._spelt = list(strings), np.zeros(size, bool)
+        self.spellings, self._met = list(strings), np.zeros(size, bool)
         self.by_era = np.zeros((size, len(ERAS)), np.int64)
         self.chance, self.whole = np.zeros(size), np.zeros(size, np.int64)
+        # On each side: the character beside the first mention, and how often it is there and is Han.
+        self._neighbours, self.attached = np.zeros((2, size), np.uint32), np.zeros((2, size), np.int64)
         self.burst = np.zeros(size, np.int64)  # the most in one stretch that start and end at cuts
         self._stretch, self._in_stretch = np.zeros(size, np.int64), np.zeros(size, np.int64)
 
@@ -95,9 +98,13 @@ class _Mentions:
         np.add.at(self.whole, entries[between_cuts & unbroken], 1)
         self._add_bursts(entries[between_cuts], (firsts[between_cuts] + self._read) // _STRETCH)
         self._read += len(folded)
-        for at in np.flatnonzero(~self._spelt[entries])[::-1].tolist():
+        neighbours = np.pad(folded * (reading.kinds == 0), 1)[np.stack([starts, ends + 1])]
+        for at in np.flatnonzero(~self._met[entries])[::-1].tolist():
             self.spellings[entries[at]] = reading.text[starts[at] : ends[at]]
-        self._spelt[entries] = True
+            self._neighbours[:, entries[at]] = neighbours[:, at]
+        self._met[entries] = True
+        for attached, first, own in zip(self.attached, self._neighbours, neighbours, strict=True):
+            np.add.at(attached, entries[(own == first[entries]) & (own != 0)], 1)
 
 
 def _ordinary(
@@ -143,7 +150,8 @@ def find_new_words(readings: Readings, model: ModelFolder, standard: str | None 
     # A name's characters are seldom met outside it.
     cohesion = np.minimum(counts / rarest, 1)
     merit = mentions.chance / counts * cohesion**0.25
-    merit += _INSEPARABLE_MERIT * ((cohesion >= _INSEPARABLE) & (mentions.burst >= _OFTEN))
+    stands_alone = mentions.attached.max(axis=0) < _ATTACHED * counts
+    merit += _INSEPARABLE_MERIT * (stands_alone & (cohesion >= _INSEPARABLE) & (mentions.burst >= _OFTEN))
     kept = (merit * np.minimum(mentions.burst, _MOST_MENTIONS) >= _ENOUGH) & (counts > 1)
     kept[list(_ordinary(strings, mentions, kept, model, standard))] = False
     best_first = np.flatnonzero(kept)[np.argsort(-(merit * counts)[kept], kind="stable")].tolist()

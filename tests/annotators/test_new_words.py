@@ -35,6 +35,7 @@ def test_a_part_is_listed_only_if_it_also_stands_alone(found):
 def test_a_name_that_the_model_shatters_is_found_if_its_characters_stay_together(found):
     name = "林/之/洋|，|" * 2 + "林|之|洋|，|" * 38
     assert found(name) == [("林之洋", 40)]
+    assert found(name.replace("林/", "林|")) == []  # rather than 之洋
     assert found(name + "林|，|之|，|洋|，|" * 40) == []
 
 
