@@ -6,7 +6,7 @@ RUN := .venv/bin
 DEV := .venv-dev/bin
 CORPUS = --corpus $(DATA)/corpora
 
-.PHONY: demo test bench peers scores annotations experiments teacher model
+.PHONY: demo test bench peers scores corrections annotations experiments teacher model
 
 demo: $(RUN)/.installed
 	$(RUN)/crosswise segment $(or $(FILE),examples/sample.txt)
@@ -39,6 +39,9 @@ peers: $(DEV)/.installed
 scores: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/python -m benchmarks.eras $(DATA)
+
+corrections: $(DEV)/.installed
+	$(DEV)/python -m benchmarks.corrections $(DATA)
 
 annotations: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.annotations $(DATA)
