@@ -81,19 +81,11 @@ def _is_listed(key: Index, lexicon: int, listed: Array) -> bool:
 
 
 @compiled
-def word_keys(codes: Codes, bounds: Offsets, character_of: Array) -> Array:
-    keys = np.empty(len(bounds) - 1, np.uint64)
+def keys_and_kinds(codes: Codes, bounds: Offsets, character_of: Array) -> tuple[Array, Array]:
+    keys, kinds = np.empty(len(bounds) - 1, np.uint64), np.empty(len(bounds) - 1, np.uint8)
     for word in range(len(keys)):
-        keys[word] = _key(codes, bounds[word], bounds[word + 1], character_of)[0]
-    return keys
-
-
-@compiled
-def word_kinds(codes: Codes, bounds: Offsets, character_of: Array) -> Array:
-    kinds = np.empty(len(bounds) - 1, np.uint8)
-    for word in range(len(kinds)):
-        kinds[word] = _key(codes, bounds[word], bounds[word + 1], character_of)[1]
-    return kinds
+        keys[word], kinds[word] = _key(codes, bounds[word], bounds[word + 1], character_of)
+    return keys, kinds
 
 
 @compiled
@@ -120,7 +112,7 @@ def laid_out(words: list[str]) -> tuple[Codes, Offsets]:
 
 
 def bloom_filter(lexicons: list[list[str]], character_of: Array) -> Array:
-    keys = [np.unique(word_keys(*laid_out(words), character_of)) for words in lexicons]
+    keys = [np.unique(keys_and_kinds(*laid_out(words), character_of)[0]) for words in lexicons]
     listed = np.zeros(1 + sum(map(len, keys)) * _BITS_PER_ENTRY // 8, np.uint8)
     for lexicon, own in enumerate(keys):
         _fill_filter(own, lexicon, listed)
@@ -130,7 +122,7 @@ def bloom_filter(lexicons: list[list[str]], character_of: Array) -> Array:
 def make_speller(model: TaggerModel) -> Speller:
     (character_of, words, listed), lexicons = model.knowledge, model.config.lexicons
     slots = np.zeros(1 << (3 * len(words) // 2).bit_length(), np.uint64)
-    _fill_slots(word_keys(*laid_out(words), character_of), slots)
+    _fill_slots(keys_and_kinds(*laid_out(words), character_of)[0], slots)
     people = lexicons.index(PEOPLE) if PEOPLE in lexicons else -1
     rows = layout.first_habit_row(model), layout.first_word_row(model)
     return Speller(character_of, slots, listed, len(lexicons), people, layout.cell_ages(model.config), *rows)

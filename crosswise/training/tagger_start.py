@@ -42,7 +42,7 @@ def _vocabulary(corpora: Sequence[Labelled], character_of: Array, known: list[st
     counts = Counter(chain.from_iterable(corpus.words for corpus in corpora))
     told = {word for own in corpora for word, label in zip(own.words, own.labels, strict=True) if label.tags}
     words = [*known, *(word for word, count in counts.items() if count > 2 or word in told)]
-    keys = features.word_keys(*features.laid_out(words), character_of)
+    keys = features.keys_and_kinds(*features.laid_out(words), character_of)[0]
     _, first, same = np.unique(keys, return_index=True, return_inverse=True)
     totals = np.bincount(same, [0] * len(known) + [counts[word] for word in words[len(known) :]])
     new = first[np.lexsort((first, -totals))]
@@ -53,7 +53,9 @@ def _fixed_tags(corpora: Sequence[Labelled], knowledge: WordKnowledge) -> dict[s
     """Marks and Latin words need no network, where a corpus mostly gives them one tag."""
     pairs = Counter(chain.from_iterable(zip(own.words, own.labels, strict=True) for own in corpora))
     sure = [(word, label.tags[0], count) for (word, label), count in pairs.items() if len(label.tags) == 1]
-    kinds = features.word_kinds(*features.laid_out([word for word, _, _ in sure]), knowledge.character_of)
+    _, kinds = features.keys_and_kinds(
+        *features.laid_out([word for word, _, _ in sure]), knowledge.character_of
+    )
     tallies = {kind: Counter[str]() for kind in _FIXED_SHARES}
     for (_, tag, count), kind in zip(sure, kinds.tolist(), strict=True):
         if kind in tallies:
