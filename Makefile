@@ -6,7 +6,7 @@ RUN := .venv/bin
 DEV := .venv-dev/bin
 CORPUS = --corpus $(DATA)/corpora
 
-.PHONY: demo test bench peers scores corrections annotations experiments teacher model
+.PHONY: demo test bench peers scores corrections annotations punctuation experiments teacher model
 
 demo: $(RUN)/.installed
 	$(RUN)/crosswise segment $(or $(FILE),examples/sample.txt)
@@ -45,6 +45,9 @@ corrections: $(DEV)/.installed
 
 annotations: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.annotations $(DATA)
+
+punctuation: $(DEV)/.installed
+	$(DEV)/python -m benchmarks.punctuation $(DATA)
 
 # $(call lexicon,ERAS[:NAME],FILES): lists under one NAME are pooled.
 lexicon = $(foreach name,$(2),--lexicon $(1)=$(DATA)/lexicons/$(name).txt)
@@ -103,6 +106,10 @@ $(BUILD)/tagger: | $(BUILD)/scout
 		$(call listed,classical,jiayan cbdb-offices buddhist-terms) \
 		$(call listed,sinica,sinica-ancient sinica-middle sinica-near-ancient)
 
+$(BUILD)/punctuator: | $(BUILD)/scout
+	$(DEV)/crosswise train-punctuator -m $(BUILD)/scout --config recipes/punctuator.toml --resume -o $@ \
+		$(DATA)/books $(addprefix $(DATA)/raw/,ancient middle near-ancient) --modern $(DATA)/raw/modern
+
 $(BUILD)/idf: | $(BUILD)/scout
 	$(DEV)/crosswise build-idf -m $(BUILD)/scout --raw $(DATA)/raw -o $@
 
@@ -113,8 +120,8 @@ $(BUILD)/student: | $(BUILD)/dicts $(BUILD)/release-0.2 $(BUILD)/scout $(BUILD)/
 	$(TRAIN) $(RAW) --dicts $(BUILD)/dicts --labels $(BUILD)/labels \
 		--teacher $(BUILD)/release-0.2 --teacher $(BUILD)/scout --referee $(BUILD)/referee
 
-model: $(BUILD)/student $(BUILD)/tagger $(BUILD)/idf
+model: $(BUILD)/student $(BUILD)/tagger $(BUILD)/idf $(BUILD)/punctuator
 	mkdir -p dicts models/default
 	cp $</dicts/* dicts/
 	cp $</*.json $</*.safetensors models/default/
-	$(DEV)/crosswise attach models/default tagger=$(BUILD)/tagger idf=$(BUILD)/idf
+	$(DEV)/crosswise attach models/default tagger=$(BUILD)/tagger idf=$(BUILD)/idf punctuator=$(BUILD)/punctuator

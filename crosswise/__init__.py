@@ -40,6 +40,7 @@ __all__ = [  # noqa: F405
     "lcut",
     "lcut_for_search",
     "load_userdict",
+    "punctuate",
     "setLogLevel",
     "set_dictionary",
     "suggest_freq",

@@ -10,7 +10,7 @@ __all__ = [
     "Analysis", "AnnotatedToken", "EraSpan", "Segmenter", "Token", "Tokenizer", "add_word", "analyze", "cut",
     "cut_batch", "cut_for_search", "default_logger", "del_word", "disable_parallel", "dt", "enable_paddle",
     "enable_parallel", "get_FREQ", "initialize", "keywords", "lcut", "lcut_for_search", "load_userdict",
-    "setLogLevel", "set_dictionary", "suggest_freq", "tokenize",
+    "punctuate", "setLogLevel", "set_dictionary", "suggest_freq", "tokenize",
 ]  # fmt: skip
 
 dt = Tokenizer()
@@ -26,6 +26,7 @@ keywords = dt.keywords
 lcut = dt.lcut
 lcut_for_search = dt.lcut_for_search
 load_userdict = dt.load_userdict
+punctuate = dt.punctuate
 set_dictionary = dt.set_dictionary
 suggest_freq = dt.suggest_freq
 tokenize = dt.tokenize

@@ -18,12 +18,14 @@ from crosswise.commands.groups import with_groups
 from crosswise.commands.keywords import keywords
 from crosswise.commands.options import VERSION_HELP, show_version
 from crosswise.commands.parts import attach, build_idf, train_tagger
+from crosswise.commands.punctuate import eval_punctuator, punctuate, train_punctuator
 from crosswise.commands.review import review
 from crosswise.commands.segment import segment
 from crosswise.commands.train import pretrain, train
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "segment": segment,
+    "punctuate": punctuate,
     "discover": discover,
     "review": review,
     "count": count,
@@ -34,6 +36,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train-tagger": train_tagger,
     "build-idf": build_idf,
     "attach": attach,
+    "train-punctuator": train_punctuator,
+    "eval-punctuator": eval_punctuator,
     "pretrain": pretrain,
     "experiments": experiments,
 }

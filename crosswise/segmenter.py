@@ -26,6 +26,7 @@ from crosswise.pipeline.preferences import Wish
 from crosswise.pipeline.user_words import FileName, UserWords, WordList
 
 if TYPE_CHECKING:
+    from crosswise.annotators.punctuation.punctuator import Punctuator
     from crosswise.annotators.tags import Tagger, Tags
     from crosswise.annotators.terms import Terms
 
@@ -164,6 +165,15 @@ class Segmenter:
         with STARTING:
             from crosswise.annotators.keywords import key_phrases
         return key_phrases(self.terms(as_text(text)), self.model, top)
+
+    def punctuator(self) -> "Punctuator":
+        with STARTING:
+            from crosswise.annotators.punctuation.punctuator import Punctuator
+        return Punctuator(self.model, self.analyze)
+
+    def punctuate(self, text: Text, marks: str = "full") -> str:
+        """Old text with its missing marks, as a draft for an editor. With `breaks`, every mark is 。."""
+        return self.punctuator().punctuate(as_text(text), marks)
 
     def _cut(self, sentence: Text, mode: str) -> tuple[list[str], Reading, Offsets, Offsets]:
         text = as_text(sentence)

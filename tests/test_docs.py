@@ -5,7 +5,8 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *(f"docs/{name}.md" for name in ("python", "tags", "jieba", "recipes"))]
+    "page",
+    ["README.md", *(f"docs/{name}.md" for name in ("python", "tags", "punctuation", "jieba", "recipes"))],
 )
 def test_python_examples_give_what_they_show(page):
     result = doctest.testfile(str(Path(__file__).parents[1] / page), module_relative=False, encoding="utf-8")

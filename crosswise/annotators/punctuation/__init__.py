@@ -1,0 +1,1 @@
+"""Restoring the breaks and marks of unpunctuated text."""

@@ -1,0 +1,1 @@
+"""Training a punctuator on punctuated editions."""
