@@ -9,17 +9,58 @@ LINES = (Path(__file__).parent / "data/sentences.tsv").read_text("utf-8").splitl
 CASES = [line.split("\t") for line in LINES if not line.startswith("#")]
 
 
-@pytest.mark.parametrize(("eras", "words"), CASES, ids=range(len(CASES)))
+def case(eras, words, miss=None):
+    return pytest.param(eras, words, marks=[pytest.mark.xfail(reason=miss, strict=True)] if miss else [])
+
+
+@pytest.mark.parametrize(("eras", "words"), [case(*row) for row in CASES], ids=range(len(CASES)))
 def test_sentences_that_it_must_get_right(segmenter, eras, words):
     found = segmenter.analyze(words.replace(" ", ""))
     assert " ".join(token.word for token in found.tokens) == words
     assert eras in ("any", " ".join(span.era for span in found.eras))
 
 
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("顾宪成，字叔时，无锡人。", "顾宪成 叔时 无锡"),
+        ("守仁遣伍文定趋南昌。", "守仁 伍文定 南昌"),
+        ("释慧远，雁门楼烦人也。", "慧远 雁门"),
+        ("我用微信付款，他在抖音上看直播", "微信 抖音 直播"),
+        ("这个网红的视频太给力了", "网红 视频 给力"),
+        ("服用布洛芬缓释胶囊", "布洛芬 胶囊"),
+        ("烟酰胺精华补水面膜", "精华 面膜"),
+        ("连衣裙", "连衣裙"),
+        ("夏季碎花连衣裙", "连衣裙"),
+        ("做完B超再去买个U盘", "B超 U盘"),
+        ("穿着T恤去拍X光", "T恤 X光"),
+    ],
+)
+def test_names_and_todays_words_are_whole(segmenter, text, whole):
+    assert set(whole.split()) <= set(segmenter.lcut(text))
+
+
+@pytest.mark.parametrize("era", ["auto", "middle", "modern"])
+@pytest.mark.parametrize("verse", ["欲窮千里目，更上一層樓。", "海内存知己，天涯若比邻。", "每逢佳节倍思亲"])
+def test_a_verse_is_no_word(verse, era):
+    assert max(map(len, Segmenter(era=era).lcut(verse))) <= 3
+
+
+def test_an_old_glyph_form_cuts_as_the_usual_one():
+    old, usual = "呉王濞反，徳行不脩，乗隂而徃㑹", "吳王濞反，德行不脩，乘陰而往會"
+    segmenter = Segmenter()
+    assert list(map(len, segmenter.lcut(old))) == list(map(len, segmenter.lcut(usual)))
+    segmenter.add_word("乘阴而往")
+    assert "乗隂而徃" in segmenter.lcut(old)
+
+
 @pytest.mark.parametrize("conversion", ["s2t", "t2s"])
 def test_both_scripts_cut_alike_and_keep_their_characters(segmenter, conversion):
     convert = opencc.OpenCC(conversion).convert
-    for text in ["他看著這臺電腦說記憶體不夠運行開發環境", *(words.replace(" ", "") for _, words in CASES)]:
+    for text in [
+        "他看著這臺電腦說記憶體不夠運行開發環境",
+        *(words.replace(" ", "") for _, words, *_ in CASES),
+    ]:
         words = segmenter.lcut(convert(text))
         assert "".join(words) == convert(text)
         assert list(map(len, words)) == list(map(len, segmenter.lcut(text)))
@@ -44,8 +85,9 @@ def test_spans_cover_the_line_and_longer_evidence_is_surer(segmenter):
     assert segmenter.analyze("山水").eras[0].confidence < 0.8 < spans[0].confidence <= 1
 
 
-def test_an_era_that_the_context_chose_is_never_the_unlikeliest(segmenter):
-    spans = segmenter.analyze("他引了一句：“诸侯之师伐郑。”").eras
+@pytest.mark.parametrize("quotation", ["学而时习之", "诸侯之师伐郑"])
+def test_an_era_that_the_context_chose_is_never_the_unlikeliest(segmenter, quotation):
+    spans = segmenter.analyze(f"他引了一句：“{quotation}。”").eras
     assert [span.era for span in spans] == ["modern", "ancient"]
     assert 0.25 <= spans[0].confidence < spans[1].confidence
 

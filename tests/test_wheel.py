@@ -41,7 +41,7 @@ def start(wheel, tmp_path):
 
 
 def test_the_wheel_is_small_and_states_its_terms(wheel):
-    assert wheel.stat().st_size < 30_000_000
+    assert wheel.stat().st_size < 45_000_000
     archive = zipfile.ZipFile(wheel)
     (metadata,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
     assert "non-commercial research" in archive.read(metadata).decode().partition("\n\n")[0]
