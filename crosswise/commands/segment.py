@@ -24,6 +24,7 @@ def segment(
     ] = " ",
     mode: Annotated[str, Option(metavar="default|search|all", help=_MODE)] = "default",
     all_words: Annotated[bool, Option("-a", help="The same as --mode all.")] = False,
+    tags: Annotated[bool, Option("--tags", help="Add each word's part of speech.")] = False,
     confidence: Annotated[bool, Option("--confidence", help="Add the chance that each word is one.")] = False,
     version: Annotated[bool, Option("-V", "--version", help=VERSION_HELP)] = False,
 ) -> None:
@@ -38,6 +39,7 @@ def segment(
         mode="all" if all_words else mode.lower(),
         delimiter=delimiter,
         colour=outputs.output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
+        tags=tags,
         confidence=confidence,
         dictionaries=cutting.dictionaries,
     )

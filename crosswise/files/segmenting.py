@@ -26,6 +26,7 @@ class Segmenting(Job):
         mode: str = "default",
         delimiter: str = " ",
         colour: bool = False,
+        tags: bool = False,
         confidence: bool = False,
         dictionaries: Sequence[Path] = (),
     ) -> None:
@@ -33,9 +34,10 @@ class Segmenting(Job):
         self.segmenter, self.input, self.cutter = (
             segmenter,
             input,
-            Cutter(segmenter, mode, confidence=confidence),
+            Cutter(segmenter, mode, tags, confidence),
         )
-        self.options = format, mode, delimiter, colour, confidence
+        tagger = segmenter.model.with_part("tagger").fingerprint if tags else None
+        self.options = format, mode, delimiter, colour, tagger, confidence
         self.writer = writer = choose_writer(format, delimiter=delimiter, colour=colour)
         if not writer.overlaps and (mode != "default" or input.field is not None):
             option = "--field" if mode == "default" else f"--mode {mode}"
@@ -46,7 +48,7 @@ class Segmenting(Job):
             writer.suffix,
             writer.single,
         )
-        self.added = ["words", *["confidence"] * confidence]
+        self.added = ["words", *["tags"] * tags, *["confidence"] * confidence]
         self.protected = [*dictionaries, *segmenter.model.files.values()]
         self.threaded = segmenter.engine != "torch"  # torch has threads of its own
 

@@ -31,6 +31,7 @@ def _divided(starts: Offsets, ends: Offsets, cuts: Offsets) -> tuple[Offsets, Of
 class Cutter:
     segmenter: Segmenter
     mode: str = "default"
+    tags: bool = False
     confidence: bool = False
 
     def link(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -55,6 +56,9 @@ class Cutter:
                 starts, ends = _divided(starts, ends, fixed.cuts)
             line_ends = np.flatnonzero(reading.codes == ord("\n")).astype(np.int32)
         words = Words(piece, self.segmenter.model.config, reading, starts, ends, line_ends)
+        if self.tags:
+            tags = self.segmenter.tags(reading, starts, ends)
+            words.tags = np.array(tags.names, object)[tags.numbers[words.is_word]].tolist()
         if self.confidence:
             chances = confidences(reading, starts, ends, words.config.temperature)[words.is_word]
             words.confidences = chances.astype(float).round(3).tolist()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from crosswise.annotators.universal import universal_tag
 from crosswise.formats.words import Run, Words
 
 _STOPS = "。！？!?｡"
@@ -14,7 +15,7 @@ _Token = tuple[str, str, bool]  # its form, its other columns, and whether a spa
 
 
 def _upos_and_xpos(tag: str) -> str:
-    return f"_\t{'_'.join(tag.split())}"
+    return f"{universal_tag(tag)}\t{'_'.join(tag.split())}"
 
 
 def _tokens(runs: list[Run], parts_of_speech: Iterator[str], confidences: Iterator[str]) -> Iterator[_Token]:
