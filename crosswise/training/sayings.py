@@ -14,7 +14,8 @@ from crosswise.text.codes import CODE_POINTS, to_codes
 from crosswise.text.folding import Folding
 
 _SHORTEST = 5  # four-character idioms stay as each standard has them
-_LONG_WORD = word_gaps(_SHORTEST)[1:]
+_FRAGMENT = 4
+_LONG_WORD = word_gaps(_FRAGMENT)[1:]
 
 
 def _log_shares(words: Collection[str]) -> Array:
@@ -35,6 +36,17 @@ def find_sayings(lexicons: Sequence[Lexicon], name: str) -> set[str]:
     odds, lengths = _log_shares(idioms) - _log_shares(others), np.array(list(map(len, others)))
     alike = np.add.reduceat(odds[to_codes("".join(others))], np.cumsum(lengths) - lengths) > 0
     return listed | set(compress(others, alike))
+
+
+def fragments(sayings: Collection[str], lexicons: Sequence[Lexicon]) -> set[str]:
+    """Their long parts that no lexicon lists, which a teacher joins because it half knows the saying."""
+    parts = {
+        saying[start:end]
+        for saying in sayings
+        for start in range(len(saying))
+        for end in range(start + _FRAGMENT, len(saying) + 1)
+    }
+    return {part for part in parts if not any(part in lexicon.counts for lexicon in lexicons)}
 
 
 def without_sayings(lexicon: Lexicon, sayings: Container[str]) -> Lexicon:

@@ -12,7 +12,7 @@ from crosswise.dictionary.variants import read_folding
 from crosswise.model.folder import ModelFolder
 from crosswise.text.folding import standard_folding
 from crosswise.training.dictionaries import build_dict
-from crosswise.training.sayings import find_sayings, with_sayings_open
+from crosswise.training.sayings import find_sayings, fragments, with_sayings_open
 
 
 @pytest.fixture
@@ -80,6 +80,7 @@ def test_sayings_are_told_from_foreign_names_by_their_characters():
         Lexicon(name, "modern", dict.fromkeys(own, 1)) for name, own in (("a", idioms), ("b", others))
     ]
     assert find_sayings(lexicons, "a") == {"更上一层楼", "欲穷千里目"}
+    assert fragments({"一日千里马"}, lexicons) == {"日千里马", "一日千里马"}
 
 
 def test_a_corpus_says_nothing_of_the_cuts_inside_a_saying():

@@ -11,7 +11,7 @@ from crosswise.model.folder import WEIGHTS, ModelFolder
 from crosswise.text.codes import to_codes
 from crosswise.text.folding import standard_folding
 from crosswise.training.distilling.labels import as_sentences, read_labels, write_labels
-from crosswise.training.distilling.letters import join_letter_words
+from crosswise.training.distilling.letters import LetterWords
 from crosswise.training.distilling.referee import choose_clauses, gap_values, spread
 from crosswise.training.distilling.run import pool
 from crosswise.training.distilling.teacher import Teacher
@@ -79,12 +79,15 @@ def test_a_verdict_spreads_to_the_same_pair_elsewhere():
 
 
 def test_a_listed_word_of_a_letter_and_han_is_joined_where_it_stands_alone(cli, corpora, tmp_path):
-    (tmp_path / "list.txt").write_text("X光\n光线", "utf-8")
+    (tmp_path / "list.txt").write_text("X光\nK歌\n光线", "utf-8")
     cli("build-dict", "--corpus", corpora, "--lexicon", "modern=list.txt", "-o", "dicts")
     text, odds = "照Ｘ光用X光线和MAX光", np.ones(13)
     odds[[6, 9, 10]] = -1
-    join_letter_words({"msr": odds}, text, "modern", tmp_path / "dicts", "list")
+    letters = LetterWords(tmp_path / "dicts", "modern", "list")
+    letters.join(odds, text)
     assert as_sentences([text], odds)[0].words == ["照", "Ｘ光", "用", "X", "光线", "和", "MAX", "光"]
+    made = letters.examples([Sentence.of_words(["去", "照", "X光"]), Sentence.of_words(["X", "光线"])])
+    assert sorted(sentence.words for sentence in made) == [["去", "照", "a光"], ["去", "照", "a歌"]]
 
 
 def test_a_referee_overrules_the_teacher(train, toy_model, tmp_path):

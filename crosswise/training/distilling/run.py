@@ -1,7 +1,6 @@
 """From teachers and raw text to taught corpora."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from crosswise.base.arrays import Scores
 from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus
 from crosswise.training.distilling.labels import as_sentences, read_labels, write_labels
-from crosswise.training.distilling.letters import join_letter_words
+from crosswise.training.distilling.letters import LetterWords
 from crosswise.training.distilling.referee import correct
 from crosswise.training.distilling.teacher import Teacher
 from crosswise.training.distilling.text import in_parts, pieces_of, text_to_label
@@ -46,13 +45,14 @@ def _label_era(
     odds = {name: pool([(own[name], weight) for own, weight in weighed if name in own]) for name in has_gold}
     if referee:
         correct(odds, referee, "\n".join(lines), era, [text for own in gold for text in own.texts], settings)
-    if era in settings.letter_words:
-        join_letter_words(odds, "\n".join(lines), era, Path(str(settings.dicts)), settings.letter_words[era])
+    lexicon = settings.letter_words.get(era)
+    letters = LetterWords(Path(str(settings.dicts)), era, lexicon) if lexicon else None
     for name, own in has_gold.items():
         share = in_parts(lines, int(settings.standard_shares.get(name, 1) * settings.label_characters))[0]
-        wanted = [line not in own for line in share]
-        if any(wanted):
-            yield Corpus("labels", era, name, list(compress(as_sentences(share, odds[name]), wanted)))
+        if letters:
+            letters.join(odds[name], "\n".join(share))
+        if taught := [sentence for sentence in as_sentences(share, odds[name]) if sentence.text not in own]:
+            yield Corpus("labels", era, name, taught + (letters.examples(taught) if letters else []))
 
 
 def taught_corpora(settings: Settings, material: Material, work: Path, *, quiet: bool) -> list[Corpus]:

@@ -28,7 +28,7 @@ from crosswise.training.cues import check_lexicons, fit_cues
 from crosswise.training.era_text import calibrate, hold_out, weight_of
 from crosswise.training.material import Material, as_works
 from crosswise.training.plans.plan import Plan, standards_of
-from crosswise.training.sayings import find_sayings, with_sayings_open, without_sayings
+from crosswise.training.sayings import find_sayings, fragments, with_sayings_open, without_sayings
 from crosswise.training.settings import Settings
 from crosswise.training.temperature import fit_temperature
 
@@ -85,8 +85,9 @@ class New(Plan):
             sayings = find_sayings(lexicons, self.settings.sayings)
             lexicons = [without_sayings(lexicon, sayings) for lexicon in lexicons]
             defaults = _defaults(standards_of(material.gold)).values()
-            opened = partial(with_sayings_open, sayings=sayings, folding=self._folding)
-            for corpora in (material.gold, material.taught):
+            no_words = sayings, sayings | fragments(sayings, lexicons)
+            for corpora, strings in zip((material.gold, material.taught), no_words, strict=True):
+                opened = partial(with_sayings_open, sayings=strings, folding=self._folding)
                 corpora[:] = [opened(own) if own.standard in defaults else own for own in corpora]
         return build_dictionaries(material.gold + material.taught, lexicons, self._folding)
 
