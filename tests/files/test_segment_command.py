@@ -86,8 +86,10 @@ def test_no_input_is_overwritten(cli, tmp_path):
     assert source.read_text("utf-8") == TEXT
 
 
-def test_jsonl_is_what_analyze_gives(cli, segmenter):
-    records = list(map(json.loads, cli("segment", "--format", "jsonl", stdin=TEXT + ODD).splitlines()))
+def test_jsonl_without_context_is_what_analyze_gives_for_each_line(cli, segmenter):
+    records = list(
+        map(json.loads, cli("segment", "--format", "jsonl", "--no-context", stdin=TEXT + ODD).splitlines())
+    )
     assert records == [
         {"text": text, "tokens": [t._asdict() for t in tokens], "eras": [span._asdict() for span in eras]}
         for text, tokens, eras in map(segmenter.analyze, (TEXT + ODD).split("\n")[:-1])
