@@ -86,8 +86,11 @@ def outweighs(
         has_han |= not text[1][i] & (LETTER | DIGIT)
     known = has_han and _class_of(judge, text, entry) != 0
     real = listed or (has_han and trusted[_class_of(judge, text, broken)])
-    # A new word that takes only the edge of another, and leaves a word behind, breaks little.
+    # An entry that takes only the edge of a word, and leaves a word behind, breaks little. If the model
+    # knew the entry, it must also have made no word of the entry's other part.
     rest = (first, gap) if gap == start else (gap, last)
-    if real and not known and rest[1] - rest[0] > 1 and (start < first or end > last):
-        real = not trusted[_class_of(judge, text, rest)]
+    if real and rest[1] - rest[0] > 1 and (start < first or end > last):
+        other = (start, first) if start < first else (last, end)
+        if not known or not trusted[_class_of(judge, text, other)]:
+            real = not trusted[_class_of(judge, text, rest)]
     return held < bonuses[int(known), int(real), size]
