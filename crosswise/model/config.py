@@ -87,7 +87,7 @@ class WordPrices(msgspec.Struct, frozen=True, kw_only=True):
     new_over_string: ByLength = (8, 16, 24, 32)
     new_over_word: ByLength = (3, 5, 9, 24)
     known_over_string: ByLength = (1, 14, 16, 24)
-    known_over_word: ByLength = (0.5, 1.5, 3, 8)
+    known_over_word: ByLength = (0, 1, 2, 6)
 
 
 class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
