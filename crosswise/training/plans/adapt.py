@@ -35,6 +35,7 @@ from crosswise.training.sources import Source
 _USERS_BANDS = slice(TALLIES * BANDS, (TALLIES + 1) * BANDS)
 # Corrections are repeated until they make so many characters, and are learnt so many times faster.
 _CORRECTION_CHARACTERS, _CORRECTION_PACE = 60_000, 2
+_TINY, _MOST_EPOCHS = 8000, 48  # under so many characters, the epochs rise from 12 to so many
 _CAUTION = 20  # how firmly the other weights stay where they are, against one correction
 
 
@@ -99,6 +100,10 @@ class Adapt(Plan):
                 word_dropout=0,
                 unpunctuated=0,
             )
+        elif (size := sum(len(sentence.text) for sentence in sentences)) < _TINY:
+            # The usual epochs would be too few steps to unlearn a word that the model is sure of.
+            epochs = min(_MOST_EPOCHS, _MOST_EPOCHS * _TINY // (4 * size))
+            settings = msgspec.structs.replace(settings, epochs=settings.epochs or epochs)
         super().__init__(settings, material)
         learnt = set(map(id, sentences))
         self._held_out = [own for own in material.dev if id(own.sentences[0]) not in learnt]
