@@ -97,14 +97,13 @@ $(BUILD)/scout: | $(BUILD)/dicts
 	$(TRAIN) --dicts $(BUILD)/dicts
 
 # Each of these is the scout with one part more, which `crosswise attach` gives to any model.
-listed = $(foreach name,$(2),--lexicon $(1)=$(DATA)/lexicons/$(name).txt)
 $(BUILD)/tagger: | $(BUILD)/scout
 	$(DEV)/crosswise train-tagger -m $(BUILD)/scout --config recipes/tagger.toml --corpus $(DATA)/tagged $(NAMES) -o $@ \
-		$(call listed,people,cbdb-persons dila-persons thuocl-lishimingren) \
-		$(call listed,places,cbdb-places thuocl-diming) $(call listed,idioms,chengyu) \
-		$(call listed,jieba,jieba) $(call listed,common,cc-cedict) \
-		$(call listed,classical,jiayan cbdb-offices buddhist-terms) \
-		$(call listed,sinica,sinica-ancient sinica-middle sinica-near-ancient)
+		$(call lexicon,people,cbdb-persons dila-persons thuocl-lishimingren) \
+		$(call lexicon,places,cbdb-places thuocl-diming) $(call lexicon,idioms,chengyu) \
+		$(call lexicon,jieba,jieba) $(call lexicon,common,cc-cedict) \
+		$(call lexicon,classical,jiayan cbdb-offices buddhist-terms) \
+		$(call lexicon,sinica,sinica-ancient sinica-middle sinica-near-ancient)
 
 $(BUILD)/punctuator: | $(BUILD)/scout
 	$(DEV)/crosswise train-punctuator -m $(BUILD)/scout --config recipes/punctuator.toml --resume -o $@ \

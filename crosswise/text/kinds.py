@@ -1,5 +1,7 @@
 """Kinds of character: what the rules, and the search for clauses, need to know of each."""
 
+from functools import cache
+
 import numpy as np
 
 from crosswise.base.arrays import Kinds
@@ -46,6 +48,7 @@ _FLAGS = {
 }
 
 
+@cache
 def kind_table() -> Kinds:
     """Every code point's kind."""
     import regex

@@ -10,12 +10,12 @@ from crosswise.model.model import Model
 from crosswise.network.scorer import TorchScorer
 from crosswise.pipeline.batches import join_lines
 from crosswise.pipeline.pipeline import Pipeline, Scorer
-from crosswise.training.rows import kinds
+from crosswise.text.kinds import kind_table
 
 
 def pipeline_for(model: Model | ModelFolder, scorer: Scorer, era: str, standard: str) -> Pipeline:
     return Pipeline(
-        model.config, scorer, (model.vocabulary.character_ids, kinds()), era=era, standard=standard
+        model.config, scorer, (model.vocabulary.character_ids, kind_table()), era=era, standard=standard
     )
 
 

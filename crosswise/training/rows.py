@@ -1,10 +1,8 @@
 """Cutting sentences into rows that an encoder can take."""
 
-from functools import cache
-
 import numpy as np
 
-from crosswise.base.arrays import CUT, JOIN, Codes, Flags, Kinds
+from crosswise.base.arrays import CUT, JOIN, Codes, Flags
 from crosswise.corpus.sentence import Run
 from crosswise.text.codes import to_codes
 from crosswise.text.kinds import PAUSE, kind_table
@@ -12,13 +10,8 @@ from crosswise.text.kinds import PAUSE, kind_table
 NEWLINE = ord("\n")
 
 
-@cache
-def kinds() -> Kinds:
-    return kind_table()
-
-
 def is_punctuation(codes: Codes) -> Flags:
-    return (kinds()[codes] & PAUSE != 0) | np.isin(codes, to_codes("《》〈〉"))
+    return (kind_table()[codes] & PAUSE != 0) | np.isin(codes, to_codes("《》〈〉"))
 
 
 def _with_marks_apart(run: Run) -> tuple[Run, Flags]:

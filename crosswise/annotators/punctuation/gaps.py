@@ -1,13 +1,12 @@
 """Where a mark may go: the rules that hold whatever the network thinks."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from crosswise.base.arrays import JOIN, Array, Codes, Flags, Kinds, Offsets
+from crosswise.base.arrays import JOIN, Array, Codes, Flags, Offsets
 from crosswise.corpus.editions import NEWLINE, Edition, mark_table, strip_marks
 from crosswise.text.codes import from_codes, to_codes
 from crosswise.text.kinds import kind_table
@@ -34,18 +33,13 @@ class Gaps(NamedTuple):
     offsets: Array  # where in the text that mark would go
 
 
-@cache
-def _kinds() -> Kinds:
-    return kind_table()
-
-
 def _without_notations(text: str, joins: Offsets | None) -> Codes:
     codes = to_codes(text).copy()
     gaps = np.zeros(len(codes) + 1, np.uint8)
     if _NOTATION_START.search(text):
         from crosswise.kernel.notations import join_notations
 
-        join_notations(to_codes(text), _kinds()[codes], gaps)
+        join_notations(to_codes(text), kind_table()[codes], gaps)
     if joins is not None:
         gaps[joins] = JOIN
     inner = np.flatnonzero(gaps == JOIN)

@@ -27,10 +27,8 @@ class LetterWords:
         if not self._words:
             raise CrosswiseError(f"letter_words: --dicts has none in a {era} lexicon named {lexicon}")
         longest_first = "|".join(sorted(self._words, key=len, reverse=True))
-        self._pattern, self._folding = (
-            re.compile(f"(?<![a0])(?:{longest_first})(?![a0])"),
-            read_folding(dicts),
-        )
+        self._pattern = re.compile(f"(?<![a0])(?:{longest_first})(?![a0])")
+        self._folding = read_folding(dicts)
 
     def join(self, odds: Scores, text: str) -> None:
         """Join each, wherever the teachers cut on both sides of it."""
