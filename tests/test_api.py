@@ -39,6 +39,14 @@ def test_results_have_jiebas_shapes():
     assert list(crosswise.Tokenizer().tokenize(text))[2:] == [(" ", 2, 3), ("北京", 3, 5)]
 
 
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [("稳定性", {"稳定"}), ("旅游者", {"旅游"}), ("微生物", {"生物"}), ("小学生", {"小学", "学生"})],
+)
+def test_search_offers_no_rare_word_that_crosses_a_common_one(segmenter, word, parts):
+    assert set(segmenter.lcut_for_search(word)) == {word, *parts}
+
+
 def test_search_and_all_words_modes(segmenter):
     assert {"图书", "图书馆"} <= set(segmenter.lcut_for_search("我去图书馆"))
     assert "研究生" not in segmenter.lcut_for_search("他们研究生命的起源")

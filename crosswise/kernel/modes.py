@@ -7,7 +7,7 @@ from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.trie import LENGTH, START, VALUE, walk
 from crosswise.kernel.wishes import FORBIDDEN
 from crosswise.model.vocabulary import GAP
-from crosswise.tables.layout import TextTables
+from crosswise.tables.layout import COMMON, TRUSTED, TextTables
 from crosswise.text.kinds import CONNECTOR, DIGIT, LETTER
 
 
@@ -29,7 +29,26 @@ def dictionary_words(
     for match in range(len(found)):
         start = found[match, START] = origin[found[match, START]]
         found[match, VALUE] = tables.entries[found[match, VALUE], route[DICTIONARIES, eras[start]]]
+    if search:
+        _drop_accidents(found, tables.trusted, len(ids))
     return found
+
+
+@helper
+def _drop_accidents(found: Codes, trusted: Array, size: int) -> None:
+    """A rare word that crosses a common one is there by chance, as 游者 is in 旅游者."""
+    # For each gap: the least that a common word over it reaches forward, and backward.
+    ahead, behind = np.full(size + 1, 255, np.uint8), np.full(size + 1, 255, np.uint8)
+    for match in range(len(found)):
+        if trusted[found[match, VALUE]] == COMMON:
+            start, length = np.int64(found[match, START]), np.int64(found[match, LENGTH])
+            for inside in range(1, length):
+                ahead[start + inside] = min(ahead[start + inside], length - inside)
+                behind[start + inside] = min(behind[start + inside], inside)
+    for match in range(len(found)):
+        start, length = np.int64(found[match, START]), np.int64(found[match, LENGTH])
+        if trusted[found[match, VALUE]] == TRUSTED and min(ahead[start], behind[start + length]) < length:
+            found[match, VALUE] = 0
 
 
 @helper

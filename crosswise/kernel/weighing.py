@@ -85,7 +85,7 @@ def outweighs(
     for i in range(start, end):
         has_han |= not text[1][i] & (LETTER | DIGIT)
     known = has_han and _class_of(judge, text, entry) != 0
-    real = listed or (has_han and trusted[_class_of(judge, text, broken)])
+    real = listed or (has_han and trusted[_class_of(judge, text, broken)] != 0)
     # An entry that takes only the edge of a word, and leaves a word behind, breaks little. If the model
     # knew the entry, it must also have made no word of the entry's other part.
     rest = (first, gap) if gap == start else (gap, last)

@@ -72,6 +72,7 @@ class SearchRules(msgspec.Struct, frozen=True, kw_only=True):
     one_in: int = 20  # and in one of so many sightings
     listed_one_in: int = 50  # the same for a lexicon's word,
     listed_unseen: int = 20  # after so many sightings
+    common: int = 64  # search mode offers no rarer word that crosses one which a corpus has so often
 
 
 ByLength = tuple[float, float, float, float]  # for two, three, four, and more characters

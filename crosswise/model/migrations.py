@@ -25,7 +25,7 @@ def _from_1(config: Config) -> Config:
             "leave_modern": 0,
             "context": 0,
         },
-        "search": {"as_word": 2, "one_in": 20, "listed_one_in": 50, "listed_unseen": 20},
+        "search": {"as_word": 2, "one_in": 20, "listed_one_in": 50, "listed_unseen": 20, "common": 0},
         "word_prices": {  # 0.2.0 had no such weighing, so these are the first that there were
             "new_over_string": [8, 16, 24, 32],
             "new_over_word": [3, 5, 9, 24],

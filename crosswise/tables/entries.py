@@ -11,7 +11,7 @@ from crosswise.model.cells import all_cells
 from crosswise.model.config import SearchRules
 from crosswise.model.model import Model, cell_evidence
 from crosswise.model.vocabulary import PAIR_SHIFT
-from crosswise.tables.layout import ENTRY_SIZE, PAIR_ROW, WORD_ROW
+from crosswise.tables.layout import COMMON, ENTRY_SIZE, PAIR_ROW, TRUSTED, WORD_ROW
 from crosswise.tables.trie import VALUE, build_trie
 from crosswise.text.codes import to_codes
 
@@ -20,7 +20,7 @@ class Classes(NamedTuple):
     """The dictionaries' words in classes that every cell of their era treats alike."""
 
     of_word: Array  # over all four dictionaries in turn; from 1, commonest class first
-    trusted: Array  # by class: whether search mode may offer its words
+    trusted: Array  # by class: 0, or TRUSTED if its words are surely words, or COMMON
     bands: list[Array]  # by cell: rows of facts, in the order they are used
     lengths: list[Array]  # by cell: the word length that goes with each row
     row: Array  # [cells, classes]: the class's row of `bands`, or -1
@@ -31,7 +31,8 @@ def _trusted(evidence: Evidence, rules: SearchRules) -> Array:
     attested = (as_word[0] >= rules.as_word) & (rules.one_in * as_word[0] >= seen[0])
     listed = evidence.listed[evidence.own_lexicon].any(axis=0)
     listed &= rules.listed_one_in * as_word[0] + rules.listed_unseen >= seen[0]
-    return np.asarray(attested | listed | (as_word[2] > 0))
+    grade = np.where((as_word[0] >= rules.common) | (as_word[2] > 0), COMMON, TRUSTED)
+    return np.asarray(grade * (attested | listed | (as_word[2] > 0)), np.uint8)
 
 
 def _group(columns: list[Array], weights: Array) -> tuple[Array, Array]:
@@ -46,13 +47,13 @@ def _group(columns: list[Array], weights: Array) -> tuple[Array, Array]:
 
 def word_classes(model: Model) -> Classes:
     cells = all_cells(model.config)
-    of_word, trusted, classes = [], [np.zeros(1, bool)], 1
+    of_word, trusted, classes = [], [np.zeros(1, np.uint8)], 1
     bands, lengths, rows = {}, {}, {}
     for era in ERAS:
         length = np.minimum(model.dictionaries[era].lengths, 5)
         evidence = {cell: cell_evidence(model, cell) for cell in cells if cell.era == era}
         found = {cell: profiles(counts, era, model.config.facts) for cell, counts in evidence.items()}
-        good = np.any(
+        good = np.max(
             [length < 0, *(_trusted(own, model.config.search) for own in evidence.values())], axis=0
         )
         weight = np.sum([length * 0, *(counts.seen[0] for counts in evidence.values())], axis=0)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosswise.base.arrays import Array, Codes, Flags, Kinds, Scores
+from crosswise.base.arrays import Array, Codes, Kinds, Scores
 
 # The columns of `entries`, after the entry's class in each era's dictionary (0 where it is absent).
 WORD_ROW = 4  # its row of `words`
@@ -16,6 +16,7 @@ ERA_UNIT = 1 / 64
 CHARACTER_TAPS, PAIR_TAPS = 5, 2  # what the convolution reads around a character
 KEY, VALUE = range(2)  # the two vectors in a row of `facts`
 STATE, MEMORY = range(2)  # the two halves of a concatenated fusion; a summed one has only the first
+TRUSTED, COMMON = 1, 2
 
 
 class TextTables(NamedTuple):
@@ -27,7 +28,7 @@ class TextTables(NamedTuple):
     nodes: Codes  # [nodes, 4]: the trie of all words and pairs, over ids; its values are entries
     levels: Codes  # [longest word + 1, 2]: see tables/trie.py
     entries: Codes  # [entries, ENTRY_SIZE]; entry 0 is for whatever the trie lacks
-    trusted: Flags  # [classes]: whether its words are surely words
+    trusted: Array  # uint8 [classes]: TRUSTED or COMMON if its words are surely words, else 0
 
 
 class NetworkTables(NamedTuple):
