@@ -9,8 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import toy
 import typer
 
+import crosswise
 from crosswise.cli import app
 from crosswise.training.settings import Settings
 
@@ -55,6 +57,41 @@ def test_console_examples_give_what_they_show(page, tmp_path):
     for command, _, shown in examples:
         printed = subprocess.check_output(function + command, shell=True, cwd=tmp_path, encoding="utf-8")
         assert without_alignment(printed) == without_alignment(shown), command
+
+
+@pytest.mark.parametrize("page", ["docs/training.md", "docs/distillation.md"])
+def test_training_examples_run_in_order_at_a_toy_size(page, corpora, tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(corpora, "corpora")
+    files = {f"raw/{era}/work.txt": toy.sentences(era, 50) for era in toy.WORDS}
+    files = {name: [line.replace(" ", "") for line in lines] for name, lines in files.items()}
+    files |= {"my.txt": toy.sentences("ancient", 20), "erya.txt": ["公伐", "公聘"]}
+    for name, lines in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("\n".join(lines), "utf-8")
+    smaller = {
+        "build-dict": [],
+        "train": ["--device", "cpu", "--epochs", "1"],
+        "pretrain": ["--device", "cpu", "--steps", "1", "--batch-characters", "200"],
+    }
+    shown = re.findall(rf"^(?:echo|crosswise (?:{'|'.join(smaller)})) .*", PAGES[page], re.M)
+    assert shown
+    for line in shown:
+        if line.startswith("echo"):
+            subprocess.check_call(line, shell=True)
+            continue
+        _, command, *given = shlex.split(line)
+        local_bert = ["--pretrained", tiny_bert] if command == "pretrain" or "bert" in given else []
+        COMMANDS[command].main([*given, *smaller[command], *local_bert], standalone_mode=False)
+        assert any(Path(given[given.index("-o") + 1]).iterdir()), line
+
+
+def test_the_names_of_jieba_that_are_listed_exist():
+    rows = re.findall(r"^\| `crosswise\.?(\w*)` \| (.*)", PAGES["docs/jieba.md"], re.M)
+    assert rows
+    for name, listed in rows:
+        module = getattr(crosswise, name) if name else crosswise
+        assert [own for own in re.findall(r"`(\w+)`", listed) if not hasattr(module, own)] == []
 
 
 def test_the_commands_that_are_shown_have_those_options():
