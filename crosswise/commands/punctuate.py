@@ -1,6 +1,5 @@
 """`crosswise punctuate`, `train-punctuator` and `eval-punctuator`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -24,16 +23,18 @@ def punctuate(
     model: Model = None,
 ) -> None:
     """Add punctuation to old text that has none, as a draft for an editor."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers have the cores
     from tqdm import tqdm
 
     from crosswise.files.punctuating import Punctuating, size_of_book
+    from crosswise.files.run import names_folder
     from crosswise.segmenter import Segmenter
 
     job = Punctuating(Segmenter(model), inputs.options(), marks.lower())
     on_screen = outputs.output in (None, "-") and sys.stdout.isatty()
     hidden = outputs.quiet or on_screen or bool(outputs.cluster) or not sys.stderr.isatty()
-    total = None if hidden else size_of_book(inputs.documents())
+    documents = [] if hidden else inputs.documents()
+    hidden |= len(documents) > 1 and names_folder(outputs.output, inputs.names or ())  # its files are counted
+    total = None if hidden else size_of_book(documents)
     with tqdm(total=total, unit=" characters", unit_scale=True, leave=False, disable=hidden) as bar:
         job.progress = None if hidden else bar.update
         outputs.run(job, inputs)

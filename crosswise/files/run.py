@@ -58,7 +58,9 @@ def _to_one_output(
     return failures
 
 
-def _names_folder(output: str, inputs: Sequence[str]) -> bool:
+def names_folder(output: str | None, inputs: Sequence[str]) -> bool:
+    if output is None or output == STANDARD_STREAM:
+        return False
     if output.endswith(("/", os.sep)) or os.path.isdir(output):
         return True
     return any(map(os.path.isdir, inputs)) and descriptor_named(Path(output)) is None
@@ -75,7 +77,7 @@ def _run(job: Job, inputs: Sequence[str], to: Destination) -> list[str]:
     # Past eight threads, the reading of files is the limit.
     workers = (to.workers or min(usable_cores(), 8)) if job.threaded else 1
     target = None if output in (None, STANDARD_STREAM) else Path(str(output))
-    if target is None or not _names_folder(str(output), inputs):
+    if target is None or not names_folder(output, inputs):
         if cluster:
             raise UsageError("--cluster works file by file; give a folder as -o, ending in /")
         return _to_one_output(job, inputs, target, protected, workers)
