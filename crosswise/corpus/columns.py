@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from crosswise.corpus.lines import BadLine, Line, Parsed, mostly, paragraphs
 from crosswise.corpus.sentence import Sentence
@@ -9,6 +10,8 @@ from crosswise.corpus.sentence import Sentence
 _POSITION = re.compile(r"([BMESIbmesi])(?:[-_](\S+))?")
 _LABEL = re.compile(r"[A-Za-z][!-~]*")
 _CONLLU_ID = re.compile(r"\d+(?:[-.]\d+)?")
+_STRUCTURE = re.compile(r"\s*(?:<[/?!A-Za-z].*>\s*$|-DOCSTART-)")  # as in vertical and CoNLL files
+_HEADING = re.compile(r"(?i)word|token|form|text|char(?:acter)?|字符?|[单單]?[词詞][语語]?")
 Row = tuple[int, list[str]]
 
 
@@ -37,6 +40,7 @@ class Columns:
     """What each column holds, judged from the first lines."""
 
     def __init__(self, sample: Sequence[str]) -> None:
+        sample = [line for line in sample if not _STRUCTURE.match(line)]
         rows = [line.split() for line in sample]
         self._width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
         rows = [row for row in rows if len(row) == self._width]
@@ -53,10 +57,9 @@ class Columns:
         self.fits = bool(texts and labels and repeated) and 2 * len(rows) > len(sample)
 
     def parse(self, lines: list[Line]) -> Parsed:
-        kept = (
-            [line for line in paragraph if not self._is_comment(line[1])] for paragraph in paragraphs(lines)
-        )
-        sentences = [list(map(self._row, paragraph)) for paragraph in kept if paragraph]
+        runs = paragraphs(line for line in lines if not _STRUCTURE.match(line[1]))
+        kept = [[self._row(line) for line in run if not self._is_comment(line[1])] for run in runs]
+        sentences = self._without_headings(kept)
         if self._position is not None:
             used = {row[self._position][0].upper() for rows in sentences for _, row in rows}
             return [(rows[0][0], self._of_characters(rows, self._position, used)) for rows in sentences]
@@ -66,6 +69,21 @@ class Columns:
 
     def _is_comment(self, line: str) -> bool:
         return line.startswith("#") and (len(line.split()) != self._width or " = " in line)
+
+    def _without_headings(self, sentences: list[list[Row]]) -> list[list[Row]]:
+        """A comment or a header can be as wide as a row, but it has no label that the words have."""
+        column = self._position if self._position is not None else self._tag or 0
+
+        def is_suspect(cells: list[str]) -> bool:
+            return cells[0].startswith("#") or bool(_HEADING.fullmatch(cells[self._text]))
+
+        used = {cells[column] for rows in sentences for _, cells in rows if not is_suspect(cells)}
+
+        def is_heading(row: Row) -> bool:
+            label = row[1][column]
+            return is_suspect(row[1]) and label not in used and not _POSITION.fullmatch(label)
+
+        return [kept for rows in sentences if (kept := list(dropwhile(is_heading, rows)))]
 
     def _row(self, line: Line) -> Row:
         if len(row := line[1].split()) != self._width:

@@ -67,6 +67,35 @@ def test_tags_are_kept_apart_from_the_text(read, format):
     assert [[own.tag for own in s.tags] for s in sentences] == (TAGS if format in TAGGED else [[], []])
 
 
+@pytest.mark.parametrize("format", ["two columns", "bmes"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "# 第一章",
+        "# newdoc",
+        "#title 春秋",
+        "# id = 1",
+        "-DOCSTART- O",
+        '<doc id="1">',
+        "word\tpos",
+        "词 词性",
+    ],
+)
+def test_rows_about_a_column_corpus_are_not_its_words(read, format, row):
+    text = f"{row}\n" + (UNTAGGED | TAGGED)[format].replace("\n\n", f"\n\n{row}\n")
+    assert [sentence.words for sentence in read(text)] == WORDS
+
+
+def test_a_vertical_files_elements_divide_its_sentences(read):
+    text = "<s>\n" + TAGGED["two columns"].replace("\n\n", "\n</s>\n<s>\n") + "</s>\n"
+    assert [sentence.words for sentence in read(text)] == WORDS
+
+
+def test_words_that_look_like_such_rows_stay(read):
+    sentences = read("# w\n话题 n\n# sym\n来 v\n。 w\n\n词 n\n来 v\n")
+    assert [sentence.words for sentence in sentences] == [["#", "话题", "#", "来", "。"], ["词", "来"]]
+
+
 def test_words_that_only_look_tagged_stay_whole(read):
     line = "他 用 TCP/IP 和 my_file 算 f(x) 的 值"
     assert read(line)[0].words == line.split()
