@@ -1,13 +1,13 @@
 """`crosswise train-tagger`, `build-idf` and `attach`, which make and move a model's optional parts."""
 
-import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
 from typer import Argument, Option
 
-from crosswise.base.errors import check_choice, require_extra
+from crosswise.base.errors import CrosswiseError, check_choice, require_extra
 from crosswise.commands.options import Corpora, Model, Quiet, Raw
 
 Output = Annotated[Path, Option("-o", "--output", help="For a copy of the model, with the new part.")]
@@ -15,10 +15,13 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace a finished model
 
 
 def _check_output(output: Path, overwrite: bool) -> None:
-    from crosswise.training.output import is_finished, work_folder
+    from crosswise.training.output import CHECKPOINT, is_finished, work_folder
 
+    if (work_folder(output) / CHECKPOINT).exists() and not overwrite:  # these commands have no --resume
+        raise CrosswiseError(f"{output}: holds a stopped training run; choose another -o, or add --overwrite")
     is_finished(output, resume=False, overwrite=overwrite)
-    shutil.rmtree(work_folder(output))  # these runs keep no checkpoint
+    with suppress(OSError):  # it may hold a teacher's labels, from another run
+        work_folder(output).rmdir()
 
 
 def train_tagger(
