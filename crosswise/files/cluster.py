@@ -1,7 +1,7 @@
 """Running the per-file job on a Dask cluster whose machines share the folders."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from queue import Empty, SimpleQueue
@@ -10,7 +10,7 @@ from distributed import Client, Future
 
 from crosswise.base.errors import CrosswiseError, describe
 from crosswise.base.streams import report
-from crosswise.files.batch import Outcome, run_task
+from crosswise.files.batch import Outcomes, run_task
 from crosswise.files.job import Job
 from crosswise.files.tasks import Task
 
@@ -44,7 +44,7 @@ def _has_workers(client: Client, address: str) -> bool:
         raise CrosswiseError(f"the Dask scheduler at {address} has gone; restart it and run again") from None
 
 
-def run_on_cluster(job: Job, tasks: Sequence[Task], *, address: str, wait: float) -> Iterator[Outcome]:
+def run_on_cluster(job: Job, tasks: Sequence[Task], *, address: str, wait: float) -> Outcomes:
     try:
         client = Client(address, timeout=10)
     except (OSError, ValueError):

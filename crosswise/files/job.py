@@ -12,7 +12,7 @@ from crosswise.formats.readers import InputOptions
 
 
 class Job(ABC):
-    """Turns pieces into bytes. It is shared by threads, and pickled for a cluster."""
+    """Turns pieces into bytes. It is shared by threads, and pickled for other processes."""
 
     input: InputOptions
     head = foot = b""  # around each output
@@ -20,7 +20,7 @@ class Job(ABC):
     single = False  # whether an output can hold only one input
     added: Sequence[str] = ()  # the fields that records gain, so none may have them yet
     protected: Sequence[Path] = ()  # files that it reads besides the inputs, which no output may replace
-    threaded = True
+    threaded = True  # not with torch, which has threads of its own and does not survive a fork
 
     @abstractmethod
     def render(self, piece: Piece) -> bytes: ...
@@ -30,7 +30,7 @@ class Job(ABC):
         """All else that decides the output, such as options and the model, as data with a stable repr."""
 
     def prepare(self) -> None:  # noqa: B027
-        """Load now what every thread will need."""
+        """Load now what every worker will need."""
 
     def link(self, pieces: Iterable[Piece]) -> Iterable[Piece]:
         """See the pieces in order, before they are rendered in any order."""

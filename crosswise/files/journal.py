@@ -5,8 +5,9 @@ share a folder. A file that matches any of its entries is as crosswise wrote it.
 """
 
 import hashlib
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -31,8 +32,11 @@ class Done(NamedTuple):
         return b"\n" + msgspec.json.encode(self)  # the line feed fences off a torn earlier line
 
 
-def name_digest(relative: Path) -> str:
-    return hashlib.sha256(bytes(relative)).hexdigest()[:32]
+_decode = msgspec.json.Decoder(Done).decode
+
+
+def name_digest(relative: Path | str) -> str:
+    return hashlib.sha256(os.fsencode(relative)).hexdigest()[:32]
 
 
 def read_journal(folder: Path, only: str = "") -> dict[str, list[Done]]:
@@ -42,13 +46,13 @@ def read_journal(folder: Path, only: str = "") -> dict[str, list[Done]]:
         content = (folder / JOURNAL).read_bytes()
         for line in re.findall(rb'\["%s.*' % only.encode(), content):
             with suppress(msgspec.DecodeError):
-                done = msgspec.json.decode(line, type=Done)
+                done = _decode(line)
                 entries.setdefault(done.name, []).append(done)
     return entries
 
 
 def append(folder: Path, entries: Iterable[Done]) -> None:
-    with (folder / JOURNAL).open("ab") as file:
+    with open(os.path.join(folder, JOURNAL), "ab") as file:
         file.write(b"".join(done.line() for done in entries))
 
 
@@ -60,13 +64,12 @@ def _current(entries: list[Done], output: Path) -> list[Done]:
     return entries
 
 
-def compact(folder: Path, outputs: Sequence[Path]) -> None:
+def compact(folder: Path, outputs: Mapping[str, Path]) -> None:
     """Drop these outputs' outdated entries and fix the order, unless another run may be adding some."""
     with alone_in(folder) as alone:
         if alone and (entries := read_journal(folder)):
-            for relative in outputs:
-                name = name_digest(relative)
-                entries[name] = _current(entries.get(name, []), folder / relative)
+            for name, output in outputs.items():
+                entries[name] = _current(entries.get(name, []), output)
             with whole_file(folder / JOURNAL, locked=True) as partial:
                 partial.write_bytes(
                     b"".join(done.line() for name in sorted(entries) for done in entries[name])

@@ -23,6 +23,10 @@ class Punctuating(Job):
         self.segmenter, self.input, self.marks = segmenter, input, marks
         self._models = segmenter.model, segmenter.model.with_part("punctuator")
         self.protected = [file for model in self._models for file in model.files.values()]
+        self.threaded = segmenter.engine != "torch"
+
+    def prepare(self) -> None:
+        self.segmenter.punctuator()
 
     def render(self, piece: Piece) -> bytes:
         punctuator = self.segmenter.punctuator()

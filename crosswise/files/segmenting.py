@@ -9,7 +9,7 @@ import msgspec
 from crosswise.base.errors import UsageError, check_choice
 from crosswise.files.job import Job
 from crosswise.formats.cutting import Cutter
-from crosswise.formats.pieces import Piece, Records
+from crosswise.formats.pieces import Passage, Piece, Records, Source
 from crosswise.formats.readers import InputOptions
 from crosswise.formats.writers import choose_writer, records
 from crosswise.pipeline.modes import MODES
@@ -50,10 +50,10 @@ class Segmenting(Job):
         )
         self.added = ["words", *["tags"] * tags, *["confidence"] * confidence]
         self.protected = [*dictionaries, *segmenter.model.files.values()]
-        self.threaded = segmenter.engine != "torch"  # torch has threads of its own
+        self.threaded = segmenter.engine != "torch"
 
     def prepare(self) -> None:
-        self.segmenter.read("", history="")
+        self.cutter.cut(Passage(Source(""), 1, "\n"))
 
     def link(self, pieces: Iterable[Piece]) -> Iterable[Piece]:
         return self.cutter.link(pieces)

@@ -47,15 +47,14 @@ class Cutter:
     def cut(self, piece: Piece) -> Words:
         """The words of a piece that has been linked."""
         if isinstance(piece, Records):
-            text, line_ends = join_lines(texts := piece.texts)
-            reading, starts, ends = self.segmenter.read(text if texts else "", self.mode)
+            text = join_lines(texts)[0] if (texts := piece.texts) else ""
+            reading, starts, ends = self.segmenter.read(text, self.mode)
         else:
             fixed = Fixed(piece.layout.cuts, piece.layout.joins) if piece.layout else None
             reading, starts, ends = self.segmenter.read(piece.text, self.mode, piece.history, fixed)
             if fixed:
                 starts, ends = _divided(starts, ends, fixed.cuts)
-            line_ends = np.flatnonzero(reading.codes == ord("\n")).astype(np.int32)
-        words = Words(piece, self.segmenter.model.config, reading, starts, ends, line_ends)
+        words = Words(piece, self.segmenter.model.config, reading, starts, ends)
         if self.tags:
             tags = self.segmenter.tags(reading, starts, ends)
             words.tags = np.array(tags.names, object)[tags.numbers[words.is_word]].tolist()

@@ -14,6 +14,7 @@ from crosswise.formats.pieces import Passage, Piece
 from crosswise.kernel.strings import word_lists
 from crosswise.model.config import ModelConfig
 from crosswise.pipeline.analysis import EraSpan, era_spans
+from crosswise.pipeline.batches import join_lines
 from crosswise.pipeline.decoding import Reading
 from crosswise.text.kinds import SPACE
 
@@ -33,10 +34,15 @@ class Words:
     reading: Reading
     starts: Offsets
     ends: Offsets
-    line_ends: Offsets
     # For each word, if they were asked for. Whitespace has none.
     tags: list[str] | None = None
     confidences: list[float] | None = None
+
+    @cached_property
+    def line_ends(self) -> Offsets:
+        if isinstance(self.piece, Passage):
+            return np.flatnonzero(self.reading.codes == ord("\n")).astype(np.int32)
+        return join_lines(self.piece.texts)[1]
 
     @cached_property
     def is_word(self) -> Array:

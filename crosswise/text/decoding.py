@@ -96,7 +96,9 @@ def line_blocks(texts: Iterable[str], name: str) -> Iterator[str]:
     """Blocks of whole lines, each ending in a line feed, as soon as they have arrived."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, unfinished, waiting = 1, list[str](), 0
-    for text in map(newlines.decode, texts):
+    for text in texts:
+        if "\r" in text or newlines.getstate()[1]:  # looking is five times as quick as translating
+            text = newlines.decode(text)
         end = text.rfind("\n") + 1
         if waiting + (text.find("\n") if end else len(text)) > MAX_LINE:
             raise line_too_long(f"{name}: line {line}")

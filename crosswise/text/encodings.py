@@ -41,6 +41,8 @@ def _least_confidence(sample: bytes) -> float:
 
 
 def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
+    if (utf8 := is_utf8(sample)) and b"\0" not in sample:  # chardet would take longer than the cutting
+        return "utf-8"
     with STARTING:  # it loads its models on first use
         import chardet
 
@@ -54,7 +56,7 @@ def detect_encoding(sample: bytes, name: str, remedy: str) -> str:
     encoding, confidence = found["encoding"], found["confidence"]
     if encoding is None and confidence:
         raise CrosswiseError(f"{name}: this is a binary file, not text; {remedy}")
-    if is_utf8(sample):  # the decoder will name the line of any invalid byte
+    if utf8:  # the decoder will name the line of any invalid byte
         return "utf-8"
     if encoding and confidence >= _least_confidence(sample):
         return encoding

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -65,16 +66,16 @@ def text_files(path: Path) -> list[Path]:
         if (real := folder.resolve()) in seen:
             continue
         seen.add(real)
-        for entry in sorted(folder.iterdir()):
-            if entry.name.startswith("."):
+        for name in sorted(os.listdir(folder)):
+            if name.startswith("."):
                 continue
-            if not entry.is_dir():
+            if not os.path.isdir(entry := folder / name):
                 files.append(entry)
             elif not entry.is_symlink():
                 folders.appendleft(entry)
             elif not real.is_relative_to(entry.resolve()):  # a link upwards leads out of the input
                 folders.append(entry)
-    return sorted(files)
+    return sorted(files, key=lambda file: file.parts)
 
 
 def decode_bytes(data: bytes, name: str) -> str:

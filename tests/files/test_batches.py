@@ -11,6 +11,9 @@ import time
 import pytest
 import toy
 
+from crosswise import CrosswiseError
+from crosswise.files.processes import in_processes
+
 COMMAND = [sys.executable, "-m", "crosswise", "segment"]
 
 
@@ -71,6 +74,40 @@ def test_a_killed_batch_resumes(cli, tmp_path):
     assert finished.items() <= outputs(tmp_path / "out", lambda path: path.stat().st_ino).items()
     assert outputs(tmp_path / "out") == outputs(tmp_path / "whole")
     assert [path.name for path in (tmp_path / "out").rglob(".*")] == [".crosswise-journal"]
+
+
+def test_a_lost_worker_is_reported_after_the_others_results():
+    results = []
+    with pytest.raises(CrosswiseError, match="run again to resume"):
+        for result in in_processes(signal.raise_signal, [signal.SIGURG, signal.SIGKILL, signal.SIGURG], 2):
+            results.append(result)
+    assert results == [None, None]
+
+
+def test_spawned_workers_write_the_same(cli, tmp_path):
+    fill(tmp_path / "in", 4)
+    (tmp_path / "words.txt").write_text("我们开发", "utf-8")
+    options = ["in", "--tags", "--force-dict", "words.txt"]
+    script = "from crosswise import cli; from crosswise.files import processes as p; p.START_METHOD = 'spawn'"
+    spawning = [sys.executable, "-c", f"{script}; cli.main()", "segment", *options, "-j", "2", "-o", "out"]
+    subprocess.run(spawning, cwd=tmp_path, check=True)
+    cli("segment", *options, "-j", 1, "-o", "alone")
+    assert len(outputs(tmp_path / "out")) == 4
+    assert outputs(tmp_path / "out") == outputs(tmp_path / "alone")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_workers_stop_with_their_run_and_leave_whole_files(tmp_path, stop):
+    fill(tmp_path / "in", 200, 2000)
+    command = [*COMMAND, "in", "-o", "out", "--format", "conllu", "-j", "2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        wait_for(lambda: any((tmp_path / "out").rglob("*.conllu")))
+        process.send_signal(stop)
+        assert b"Traceback" not in process.communicate(timeout=120)[1]  # each worker holds this pipe
+    written = outputs(tmp_path / "out")
+    assert len(written) < 200
+    assert all(data.count(b"# newpar") == 2000 for data in written.values())
+    assert not any((tmp_path / "out").rglob("*partial"))
 
 
 def test_no_stale_result_is_kept(cli, tmp_path):

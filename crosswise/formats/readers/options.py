@@ -1,5 +1,6 @@
 """How to read inputs, and which form each is in."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -13,8 +14,9 @@ FORMS = ("text", *RECORD_FORMS, "xml", "kanripo")
 _SUFFIXES = {f".{form}": form for form in (*RECORD_FORMS, "xml")} | {".ndjson": "jsonl", ".tei": "xml"}
 
 
-def uncompressed(path: PurePath) -> PurePath:
-    return path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+def uncompressed(name: str) -> str:
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix.lower() in DECOMPRESSORS else name
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class InputOptions:
 
     def form_of(self, name: str | PurePath) -> str | None:
         """None if only the first line can tell."""
-        return self.form or _SUFFIXES.get(uncompressed(PurePath(name)).suffix.lower())
+        return self.form or _SUFFIXES.get(os.path.splitext(uncompressed(str(name)))[1].lower())
 
     def for_inputs(self, names: Iterable[str | PurePath]) -> "InputOptions":
         """A field is never ignored: if no input is named as holding records, all are JSON Lines."""
