@@ -6,7 +6,7 @@ RUN := .venv/bin
 DEV := .venv-dev/bin
 CORPUS = --corpus $(DATA)/corpora
 
-.PHONY: demo test bench peers scores corrections annotations punctuation experiments teacher model
+.PHONY: demo test bench features peers scores corrections annotations punctuation experiments teacher model
 
 demo: $(RUN)/.installed
 	$(RUN)/crosswise segment $(or $(FILE),examples/sample.txt)
@@ -31,6 +31,9 @@ $(DEV)/.installed: pyproject.toml
 # DATA may be any text file here. The sample is too short for more than a rough figure.
 bench: $(DEV)/.installed
 	$(DEV)/python -m benchmarks.speed $(if $(wildcard $(DATA))$(filter-out data,$(DATA)),$(DATA),examples/sample.txt)
+
+features: $(DEV)/.installed
+	$(DEV)/python -m benchmarks.features $(DATA)
 
 peers: $(DEV)/.installed
 	$(DEV)/pip install --quiet --disable-pip-version-check --editable '.[peers]'

@@ -11,6 +11,7 @@ import jieba.analyse
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.tables import head, row
 from crosswise import Segmenter, analyse
 from crosswise.annotators.keywords import candidates, key_phrases
 from crosswise.annotators.terms import rarity
@@ -56,19 +57,19 @@ def report_keywords(data: Path, model: ModelFolder) -> None:
         "`textrank`": textrank.textrank,
         "jieba's `textrank`": jieba.analyse.textrank,
     }
-    print(f"\n| keywords | F1 of the top {TOP} | µs an abstract |\n|---|---|---|")
+    head("keywords", f"F1 of the top {TOP}", "µs an abstract")
     for name, method in methods.items():
         method(abstracts[0].text, TOP)
         began = time.process_time()
         found = [method(own.text, TOP) for own in abstracts]
         seconds = time.process_time() - began
-        print(f"| {name} | {f1(abstracts, found):.1f} | {1e6 * seconds / len(found):,.0f} |", flush=True)
+        row(name, f1(abstracts, found), f"{1e6 * seconds / len(found):,.0f}")
     # The bundled weights were fitted to these abstracts, so this is the fair figure.
     halves, found = [abstracts[::2], abstracts[1::2]], []
     for own, other in (halves, halves[::-1]):
         weights = fit_weights(other, segmenter)
         found += [list(dict(key_phrases(segmenter.terms(text), model, TOP, weights))) for text, _ in own]
-    print(f"| `keywords`, each half with weights from the other | {f1(halves[0] + halves[1], found):.1f} | |")
+    row("`keywords`, each half with weights from the other", f1(halves[0] + halves[1], found), "")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 import crosswise
 from benchmarks.accuracy import Cut, f1
 from benchmarks.speed import best_times
+from benchmarks.tables import head, row
 from benchmarks.texts import paragraphs, take
 from crosswise.corpus.sources import load_corpora
 
@@ -62,13 +63,12 @@ def main() -> None:
     tests = [c for c in load_corpora([str(arguments.data / "corpora")], "test") if c.standard != "evahan"]
     cuts, lines = tools(arguments.pkuseg_model), paragraphs(arguments.data)
     speeds = {name: characters_a_second(cut, lines) for name, cut in cuts.items()}
-    print(f"| | {' | '.join(f'{c.era} {c.standard}' for c in tests)} | mean | times jieba |")
-    print("|---" * (len(tests) + 3) + "|")
+    head("", *(f"{c.era} {c.standard}" for c in tests), "mean", "times jieba")
     points = {}
     for name, cut in cuts.items():
         scores = [f1(corpus, cut(corpus.texts)) for corpus in tests]
         points[name] = speed, mean = speeds[name] / speeds["jieba"], fmean(scores)
-        print(f"| {name} | {' | '.join(f'{value:.1f}' for value in [*scores, mean])} | {speed:.3g} |")
+        row(name, *scores, mean, f"{speed:.3g}")
     draw(points, arguments.chart)
 
 

@@ -10,6 +10,7 @@ import jieba
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.tables import head, row
 from crosswise import Segmenter
 from crosswise.model.folder import ModelFolder
 from crosswise.text.reading import read_lines
@@ -50,11 +51,8 @@ def reciprocal_rank(data: Path, cut: Cut) -> float:
 
 def report_search(data: Path, model: ModelFolder) -> None:
     headlines = read_lines(data / "raw/modern/tnews-headlines.txt")[:5000]
-    print("\n| search | a word alone is found: `lcut`, `lcut_for_search` | MRR@10: the same |\n|---|---|---|")
+    head("search", "a word alone is found: `lcut`, `lcut_for_search`", "MRR@10: the same")
     for name, tool in (("crosswise", Segmenter(model)), ("jieba", jieba)):
         modes = tool.lcut, tool.lcut_for_search
         found = ", ".join(f"{found_alone(headlines, *modes, query):.1f}" for query in modes)
-        print(
-            f"| {name} | {found} | {', '.join(f'{reciprocal_rank(data, cut):.1f}' for cut in modes)} |",
-            flush=True,
-        )
+        row(name, found, ", ".join(f"{reciprocal_rank(data, cut):.1f}" for cut in modes))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from benchmarks.tables import head, row
 from crosswise import Segmenter
 from crosswise.base.arrays import JOIN
 from crosswise.text.reading import read_lines
@@ -53,14 +54,18 @@ def main() -> None:
     listed = Segmenter(arguments.model, "modern", user_dict=arguments.data / GENERAL_LIST)
     rows = {Path(name).stem: measure(arguments.data / name, arguments.model, listed) for name in CORPORA}
     rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
-    print(
-        "| | crossing words | with a general list | missed mentions | whole as entries | of those unbarred |"
+    head(
+        "",
+        "crossing words",
+        "with a general list",
+        "missed mentions",
+        "whole as entries",
+        "of those unbarred",
     )
-    print("|---" * 6 + "|")
     for name, (before, after, mentions, unbarred, whole) in rows.items():
         harm = f"{after} ({after / max(before, 1) - 1:+.0%})"
-        gain = f"{whole / max(mentions, 1):.1%} | {whole / max(unbarred, 1):.1%}"
-        print(f"| {name} | {before} | {harm} | {mentions} | {gain} |")
+        gains = (f"{whole / max(count, 1):.1%}" for count in (mentions, unbarred))
+        row(name, str(before), harm, str(mentions), *gains)
 
 
 if __name__ == "__main__":
