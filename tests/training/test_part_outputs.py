@@ -1,8 +1,10 @@
+import toy
+
 from crosswise.training.output import CHECKPOINT, work_folder
 
 
 def test_making_a_part_keeps_another_runs_work(cli, tmp_path):
-    (tmp_path / "raw.txt").write_text("我们开发软件。\n", "utf-8")
+    (tmp_path / "raw.txt").write_text("\n".join(toy.lines(1000, 0)), "utf-8")
     (work := work_folder(tmp_path / "model")).mkdir()
     for name in (CHECKPOINT, "labels"):
         (work / name).write_text("hours of work")
@@ -12,4 +14,4 @@ def test_making_a_part_keeps_another_runs_work(cli, tmp_path):
     for output in ("model", "other"):
         cli(*command, output)
     assert (work / "labels").read_text() == "hours of work"
-    assert not work_folder(tmp_path / "other").exists() and not (tmp_path / ".other.training").exists()
+    assert list(tmp_path.rglob("*.training")) == [work]
