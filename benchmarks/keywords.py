@@ -39,9 +39,10 @@ def f1(abstracts: Sequence[Abstract], found: Sequence[list[str]]) -> float:
 def fit_weights(abstracts: Sequence[Abstract], segmenter: Segmenter) -> dict[str, float]:
     rows, chosen = [], []
     for text, keywords in abstracts:
-        starts, sizes, features = candidates(terms := segmenter.terms(text), rarity(segmenter.model))
-        rows.append(np.array(list(features.values()), float).T)
-        chosen += ["".join(terms.words[a:b]) in keywords for a, b in zip(starts, starts + sizes, strict=True)]
+        for starts, sizes, features in candidates(terms := segmenter.terms(text), rarity(segmenter.model)):
+            rows.append(np.array(list(features.values()), float).T)
+            spans = zip(starts, starts + sizes, strict=True)
+            chosen += ["".join(terms.words[a:b]) in keywords for a, b in spans]
     fitted = LogisticRegression(solver="newton-cholesky").fit(np.vstack(rows), chosen)
     return dict(zip(features, fitted.coef_[0].round(2).tolist(), strict=True))
 

@@ -1,8 +1,9 @@
 """Key phrases: runs of up to four words, ranked by a linear model of how they are used."""
 
+import math
 from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,7 @@ WEIGHTS: dict[str, float] = {
 }
 _SHORTLIST = 5  # times the phrases that are asked for
 _OVERLAP = 0.6
+_BATCH = 20_000  # words
 
 Phrase = tuple[str, ...]
 
@@ -77,13 +79,13 @@ class Candidates(NamedTuple):
 
 def _heading(words: list[str]) -> Array:
     """A short first line with no full stop, or as few words after the last one."""
-    inside, size = np.zeros(len(words)), len(words)
+    inside, size = np.zeros(len(words), bool), len(words)
     first = next((at for at, word in enumerate(words[:_HEADING_WORDS]) if word in _STOPS | _BREAKS), 0)
     inside[:first] = words[first] in _BREAKS
     last = next(
         (at for at in range(size - 1, max(0, size - _HEADING_WORDS), -1) if words[at] in _STOPS), size
     )
-    inside[last:] = 1
+    inside[last:] = True
     return inside
 
 
@@ -91,28 +93,57 @@ def _is_content(plain: str) -> bool:
     return any(map(str.isalpha, plain)) and plain not in ENGLISH_STOP_WORDS
 
 
-def candidates(terms: Terms, rarities: Rarity) -> Candidates:
-    words, role, size = terms.words, terms.roles, len(terms.words)
+class _Words(NamedTuple):
+    """The arrays have an item for each word. The last three have one more, for the document's edges."""
+
+    lengths: Array
+    is_empty: Array
+    idf: Array
+    uses: Array
+    in_heading: Array
+    ids: Array  # shared by a word's spellings
+    is_noun: Array
+    is_loose: Array  # it can be in no phrase
+
+
+def _describe(terms: Terms, rarities: Rarity) -> _Words:
+    words, role = terms.words, terms.roles
     numbers: dict[str, int] = {}
     number_of = {
         word: numbers.setdefault(rarities.plain(word), len(numbers)) for word in dict.fromkeys(words)
     }
-    ids, plain = np.fromiter(map(number_of.__getitem__, words), np.int64, size), list(numbers)
-    by_id = np.array([(len(word), word in _EMPTY_WORDS, _is_content(word)) for word in plain])
-    lengths, is_empty, is_content = by_id[ids].T
+    ids, plain = np.fromiter(map(number_of.__getitem__, words), np.int64, len(words)), list(numbers)
+    lengths = np.fromiter(map(len, plain), np.int32, len(plain))[ids]
+    is_empty, is_content = np.array([(word in _EMPTY_WORDS, _is_content(word)) for word in plain])[ids].T
     idf, uses = np.log(rarities.of(plain, terms.age) + 0.1)[ids], np.log(np.bincount(ids))[ids]
-    usable = (role != roles.OTHER) & (is_content > 0)
-    is_noun, is_loose = np.append(_IS_NOUN[role] & (is_empty == 0), False), np.append(~usable, True)
+    is_noun, is_loose = _IS_NOUN[role] & ~is_empty, (role == roles.OTHER) | ~is_content
+    edged = np.append(ids, 0), np.append(is_noun, False), np.append(is_loose, True)
+    return _Words(lengths, is_empty, idf, uses, _heading(words), *edged)
+
+
+def candidates(terms: Terms, rarities: Rarity) -> Iterator[Candidates]:
+    """In batches, since a book has millions. A batch has every phrase that starts with certain words."""
+    words = _describe(terms, rarities)
+    starts = np.flatnonzero(~words.is_loose)
+    starts = starts[np.argsort(words.ids[starts], kind="stable")]
+    ids = words.ids[starts]
+    for a, b in pairwise([0, *np.searchsorted(ids, ids[_BATCH::_BATCH]).tolist(), len(starts)]):
+        if a < b:
+            yield _starting_at(starts[a:b], terms, words)
+
+
+def _starting_at(starts: Array, terms: Terms, words: _Words) -> Candidates:
+    lengths, is_empty, idf, uses, heading, ids, is_noun, is_loose = words
+    role = terms.roles
 
     # Every occurrence of every phrase, with a number that its other occurrences share.
     found, phrases, count = [], [], 0
-    starts = np.flatnonzero(usable)
     same = ids[starts]
     for extra in range(LONGEST):
         if extra:
             goes_on = ~is_loose[starts + extra]
             starts = starts[goes_on]
-            same = np.unique(same[goes_on] * len(plain) + ids[starts + extra], return_inverse=True)[1]
+            same = np.unique(same[goes_on] * len(ids) + ids[starts + extra], return_inverse=True)[1]
         found.append((starts, starts + extra))
         phrases.append(same + count)
         count += int(same.max(initial=0)) + 1
@@ -120,20 +151,21 @@ def candidates(terms: Terms, rarities: Rarity) -> Candidates:
     _, earliest, phrase, counts = np.unique(np.concatenate(phrases), True, True, True)
     start, end = first[earliest], last[earliest]
     sizes = end - start + 1
+    members = start + np.arange(LONGEST)[:, None]
+    members, is_member = np.minimum(members, end), members <= end
 
     def share(values: Array) -> Array:
         return np.bincount(phrase, values, len(counts)) / counts
 
     def total(values: Array) -> Array:
-        sums = np.append(0, np.cumsum(values))
-        return sums[end + 1] - sums[start]
+        return np.asarray((values * is_member).sum(axis=0))
 
     def tied(neighbours: Array) -> Array:
         """How much of the time it is part of the same longer phrase."""
-        pair, repeats = np.unique(phrase * len(plain) + np.append(ids, 0)[neighbours], True, True, True)[2:]
+        pair, repeats = np.unique(phrase * len(ids) + ids[neighbours], True, True, True)[2:]
         return share((repeats[pair] - 1) * ~is_loose[neighbours]) / counts
 
-    characters, in_heading = total(lengths), share(_heading(words)[first]) > 0
+    characters, in_heading = total(lengths[members]), share(heading[first]) > 0
     features = {
         "uses": np.log(counts),
         "once": counts == 1,
@@ -146,13 +178,13 @@ def candidates(terms: Terms, rarities: Rarity) -> Candidates:
         "tied to the right": tied(last + 1),
         "in heading": in_heading,
         "position": np.log1p(start),
-        "mean idf": total(idf) / sizes,
+        "mean idf": total(idf[members]) / sizes,
         "first idf": idf[start],
         "last idf": idf[end],
-        "words' uses": total(uses) / sizes,
+        "words' uses": total(uses[members]) / sizes,
         "listed": terms.compounds[start] >> sizes - 1 & 1,
         "empty first": is_empty[start],
-        "empty words": total(is_empty) / sizes,
+        "empty words": total(is_empty[members]) / sizes,
         "short first": (lengths[start] == 1) & (sizes > 1),
         "short last": (lengths[end] == 1) & (sizes > 1),
         "words": sizes,
@@ -160,8 +192,8 @@ def candidates(terms: Terms, rarities: Rarity) -> Candidates:
         "one character": (characters == 1) * (1 if terms.age else 0.5),  # most classical words have no more
         "two characters": characters == 2,
         "length past four": np.maximum(characters - 4, 0),
-        "verbs": total(role == roles.VERB),
-        "circumstances": total(role == roles.CIRCUMSTANCE),
+        "verbs": total(role[members] == roles.VERB),
+        "circumstances": total(role[members] == roles.CIRCUMSTANCE),
         "first role": share(_AS_FIRST[role[first]]),
         "last role": share(_AS_LAST[role[last]]),
     }
@@ -176,13 +208,16 @@ def key_phrases(
         raise UsageError(f"top must be 0 or more, not {top}")
     if not terms.words:
         return []
-    starts, sizes, features = candidates(terms, rarity(folder))
-    scores = np.array([weights[name] for name in features]) @ np.array(list(features.values()), float)
-    shortlist = np.argsort(-scores, kind="stable")[: None if top is None else _SHORTLIST * top]
-    odds = np.exp(scores[shortlist] - scores.max(initial=-np.inf)).tolist()
-    spans = zip(starts[shortlist].tolist(), (starts + sizes)[shortlist].tolist(), strict=True)
-    phrases = [tuple(terms.words[start:end]) for start, end in spans]
-    return list(islice(_varied(phrases, odds, features["uses"][shortlist].tolist()), top))
+    most, leading = None if top is None else _SHORTLIST * top, list[tuple[float, int, int, float]]()
+    for starts, sizes, features in candidates(terms, rarity(folder)):
+        scores = np.array([weights[name] for name in features]) @ np.array(list(features.values()), float)
+        best = np.argsort(-scores, kind="stable")[:most]
+        columns = -scores, starts, starts + sizes, features["uses"]
+        leading += zip(*(column[best].tolist() for column in columns), strict=True)
+    shortlist = sorted(leading)[:most]
+    phrases = [tuple(terms.words[start:end]) for _, start, end, _ in shortlist]
+    odds = [math.exp(shortlist[0][0] - cost) for cost, *_ in shortlist]
+    return list(islice(_varied(phrases, odds, [uses for *_, uses in shortlist]), top))
 
 
 def _varied(phrases: list[Phrase], odds: list[float], uses: list[float]) -> Iterator[tuple[str, float]]:

@@ -41,6 +41,12 @@ def test_a_text_may_have_none(text):
     assert crosswise.keywords(text) == []
 
 
+def test_a_long_texts_batches_change_nothing(monkeypatch):
+    whole = dict(crosswise.keywords(SOLAR, None))
+    monkeypatch.setattr("crosswise.annotators.keywords._BATCH", 2)
+    assert dict(crosswise.keywords(SOLAR, None)) == pytest.approx(whole)
+
+
 def test_top_is_checked():
     assert crosswise.keywords(SOLAR, 0) == []
     with pytest.raises(CrosswiseError, match="top must be"):
