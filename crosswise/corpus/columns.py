@@ -71,17 +71,20 @@ class Columns:
         return line.startswith("#") and (len(line.split()) != self._width or " = " in line)
 
     def _without_headings(self, sentences: list[list[Row]]) -> list[list[Row]]:
-        """A comment or a header can be as wide as a row, but it has no label that the words have."""
+        """A title, header or comment can be as wide as a row, but it has no label that words have."""
         column = self._position if self._position is not None else self._tag or 0
+        title = sentences[0] if len(sentences) > 1 and len(sentences[0]) == 1 else []
 
-        def is_suspect(cells: list[str]) -> bool:
-            return cells[0].startswith("#") or bool(_HEADING.fullmatch(cells[self._text]))
+        def is_suspect(row: Row) -> bool:
+            text = row[1][self._text]
+            is_title = row in title and (text.isascii() or not row[1][column].isascii())
+            return is_title or row[1][0].startswith("#") or bool(_HEADING.fullmatch(text))
 
-        used = {cells[column] for rows in sentences for _, cells in rows if not is_suspect(cells)}
+        used = {row[1][column] for rows in sentences for row in rows if not is_suspect(row)}
 
         def is_heading(row: Row) -> bool:
             label = row[1][column]
-            return is_suspect(row[1]) and label not in used and not _POSITION.fullmatch(label)
+            return is_suspect(row) and label not in used and not _POSITION.fullmatch(label)
 
         return [kept for rows in sentences if (kept := list(dropwhile(is_heading, rows)))]
 

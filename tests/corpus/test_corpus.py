@@ -86,6 +86,11 @@ def test_rows_about_a_column_corpus_are_not_its_words(read, format, row):
     assert [sentence.words for sentence in read(text)] == WORDS
 
 
+@pytest.mark.parametrize("title", ["Annals export", "春秋 语料"])
+def test_a_title_above_columns_is_no_sentence(read, title):
+    assert [sentence.words for sentence in read(f"{title}\n\n{TAGGED['two columns']}")] == WORDS
+
+
 def test_a_vertical_files_elements_divide_its_sentences(read):
     text = "<s>\n" + TAGGED["two columns"].replace("\n\n", "\n</s>\n<s>\n") + "</s>\n"
     assert [sentence.words for sentence in read(text)] == WORDS
