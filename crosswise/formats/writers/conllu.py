@@ -9,6 +9,7 @@ from crosswise.formats.words import Run, Words
 _STOPS = "。！？!?｡"
 _CLOSERS = "”’」』﹂﹄）)］】》〉〕…"
 _STRAIGHT_QUOTES = ('"', "＂")
+_MARKS = frozenset([*_STOPS, *_STRAIGHT_QUOTES, *".．"])
 _UNTAGGED = "_\t_"
 
 _Token = tuple[str, str, bool]  # its form, its other columns, and whether a space follows
@@ -31,6 +32,9 @@ def _sentences(tokens: Iterator[_Token]) -> Iterator[list[_Token]]:
     sentence, stopped, quoting = list[_Token](), False, False
     for token in tokens:
         form = token[0]
+        if not stopped and form[0] not in _MARKS:
+            sentence.append(token)
+            continue
         closing = form[0] in _CLOSERS or (quoting and form in _STRAIGHT_QUOTES)
         quoting ^= form in _STRAIGHT_QUOTES
         stop = not form.strip(_STOPS)
