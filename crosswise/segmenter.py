@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, repeat
+from itertools import accumulate, compress, repeat
 from typing import TYPE_CHECKING, Any
 
 from crosswise.annotators.confidence import confidences
@@ -11,7 +11,8 @@ from crosswise.base.arrays import Offsets
 from crosswise.base.eras import AUTO, parse_era
 from crosswise.base.errors import UsageError
 from crosswise.base.forking import STARTING
-from crosswise.kernel.strings import word_lists
+from crosswise.kernel.objects import Shortcut
+from crosswise.kernel.strings import KEPT, word_lists
 from crosswise.model.cells import route
 from crosswise.model.config import ModelConfig
 from crosswise.model.folder import ModelFolder
@@ -20,7 +21,7 @@ from crosswise.pipeline.batches import Text, as_text, batches, join_lines
 from crosswise.pipeline.decoding import Reading
 from crosswise.pipeline.engine import Engine, choose_engine, open_engine
 from crosswise.pipeline.eras import history_size, recent_text
-from crosswise.pipeline.modes import overlapping_tokens
+from crosswise.pipeline.modes import cutting_shortcut, no_shortcut, overlapping_tokens
 from crosswise.pipeline.pipeline import Fixed, Pipeline
 from crosswise.pipeline.preferences import Wish
 from crosswise.pipeline.user_words import FileName, UserWords, WordList
@@ -103,6 +104,20 @@ class Segmenter:
             self._tagger = Tagger(self.model, self.standard)
         return self._tagger
 
+    def _shortcut(self, giving: str | type) -> Shortcut:
+        """For a mode, or for a class of pairs."""
+        with STARTING:
+            words, (engine, pipeline) = self._words, self._opened or self._open()
+            preferences = words.preferences(engine, pipeline)
+            if isinstance(giving, str):
+                found = cutting_shortcut(giving, pipeline, preferences)
+            elif preferences or pipeline.setup is None:
+                found = no_shortcut
+            else:
+                found = (self._tagger or self._open_tagger()).shortcut(pipeline.setup, giving)
+            words.shortcuts[giving] = found
+        return found
+
     @property
     def wishes(self) -> list[tuple[str, Wish]]:
         """The user's words, in the order that they were given."""
@@ -141,8 +156,7 @@ class Segmenter:
 
     def pairs(self, text: Text, kind: type) -> list[Any]:
         """What `lcut` gives, as objects of a class like `posseg.pair`."""
-        setup = None if self._words.wishes else (self._opened or self._open())[1].short_setup(text)
-        if setup and (pairs := (self._tagger or self._open_tagger()).quick_pairs(setup, text, kind)):
+        if pairs := (self._words.shortcuts.get(kind) or self._shortcut(kind))(text, KEPT.address):
             return pairs
         words, reading, starts, ends = self._cut(text, "default")
         return self.tags(reading, starts, ends).paired(words, kind)
@@ -179,6 +193,10 @@ class Segmenter:
         text = as_text(sentence)
         reading, starts, ends = self.read(text, mode)
         return word_lists(text, reading.codes, starts, ends)[0], reading, starts, ends
+
+    def _list(self, sentence: Text, mode: str) -> list[str]:
+        quick = self._words.shortcuts.get(mode) or self._shortcut(mode)
+        return quick(sentence, KEPT.address) or self._cut(sentence, mode)[0]
 
     def cut_batch(
         self, lines: Iterable[Text], mode: str = "default", *, context: bool = False
@@ -228,10 +246,7 @@ class Segmenter:
         `cut_all` gives every dictionary word instead. `HMM` and `use_paddle` choose among
         jieba's models, and do nothing here.
         """
-        pipeline = (self._opened or self._open())[1]
-        if not (cut_all or self._words.wishes) and (words := pipeline.quick_words(sentence)) is not None:
-            return words
-        return self._cut(sentence, "all" if cut_all else "default")[0]
+        return self._list(sentence, "all" if cut_all else "default")
 
     def cut(
         self, sentence: Text, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
@@ -240,7 +255,7 @@ class Segmenter:
 
     def lcut_for_search(self, sentence: Text, HMM: bool = True) -> list[str]:
         """The words, and the dictionary words inside long ones, in order of their starts."""
-        return self._cut(sentence, "search")[0]
+        return self._list(sentence, "search")
 
     def cut_for_search(self, sentence: Text, HMM: bool = True) -> Iterator[str]:
         return (word for word in self.lcut_for_search(sentence))
@@ -254,7 +269,11 @@ class Segmenter:
         unicode_sentence: str | None = None,
     ) -> Iterator[tuple[str, int, int]]:
         """`(word, start, end)` for each token. `unicode_sentence` is jieba's name for `sentence`."""
-        words, _, starts, ends = self._cut(as_text(unicode_sentence if sentence is None else sentence), mode)
+        text = as_text(unicode_sentence if sentence is None else sentence)
+        if mode == "default":
+            bounds = [0, *accumulate(map(len, words := self._list(text, mode)))]
+            return (token for token in zip(words, bounds, bounds[1:]))  # noqa: B905
+        words, _, starts, ends = self._cut(text, mode)
         return (token for token in zip(words, starts.tolist(), ends.tolist(), strict=True))
 
     def load_userdict(self, f: WordList, *, force: bool = False) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from crosswise.base.arrays import Array, Offsets
 from crosswise.base.forking import STARTING
-from crosswise.kernel.pairs import pair_up, short_pairs
+from crosswise.kernel.objects import Shortcut, shortcut
+from crosswise.kernel.pairs import pair_short, pair_up
 from crosswise.kernel.short import Setup
 from crosswise.kernel.strings import word_lists
 from crosswise.kernel.tagger import KernelTagger, tag_words
@@ -18,6 +19,7 @@ from crosswise.model.cells import route
 from crosswise.model.folder import ModelFolder
 from crosswise.model.tagger import TaggerModel
 from crosswise.pipeline.decoding import Reading
+from crosswise.pipeline.modes import no_shortcut
 
 
 class Tags(NamedTuple):
@@ -79,9 +81,11 @@ class Tagger:
             numbers[lacking] = tag_words(self._routed[1], codes, bounds, eras)[lacking] + self._own_names
         return numbers
 
-    def quick_pairs(self, setup: Setup, text: Any, kind: type) -> list[Any] | None:
-        """A short text's words with their tags, or None if it needs `tags`."""
-        return short_pairs(setup, self._routed[0], text, kind, self.names) if len(self._routed) == 1 else None
+    def shortcut(self, setup: Setup, kind: type) -> Shortcut:
+        """From a short text to its words with their tags, as objects of a `kind`."""
+        if len(self._routed) > 1:
+            return no_shortcut
+        return shortcut(pair_short, setup, self._routed[0], id(kind), id(self.names))
 
     def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> Tags:
         """A token that is not in the best cut, as in search mode, is tagged as if it stood alone."""

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import time
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,11 +17,14 @@ import platformdirs
 from numpy.typing import NDArray
 
 from crosswise.base.atomic import file_digest, whole_file
+from crosswise.base.threads import in_threads
 
 Arrays = dict[str, NDArray[Any]]
-Seals = dict[str, tuple[list[int], str]]
+Seal = tuple[str, str]  # a stamp and a digest
+Seals = dict[str, Seal]  # by a file's name
 _KEPT_FOLDERS = 8
 _SEALS = "seals"
+_SETTLED = 2  # seconds
 
 
 def _source_digest() -> str:
@@ -72,48 +76,73 @@ def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4, "little")
 
 
-def _stamp(path: Path) -> list[int]:
+def _stamp(path: Path) -> str:
     """Changes with every write, even one that restores the file's length and date."""
     status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
-def _seal(folder: Path, names: Sequence[str], known: Seals) -> Seals:
-    """Each table's stamp and digest. A table is read only if its stamp is not the known one."""
-    seals = {}
-    for name in names:
-        stamp = _stamp(path := folder / f"{name}.npy")
-        seals[name] = known[name] if name in known and known[name][0] == stamp else (stamp, file_digest(path))
-    return seals
+def _seal(path: Path, known: Seals) -> Seal:
+    """A file's stamp and digest. It is read only if its stamp is not the known one."""
+    stamp = _stamp(path)
+    return (
+        known[path.name]
+        if path.name in known and known[path.name][0] == stamp
+        else (stamp, file_digest(path))
+    )
 
 
-def _intact(folder: Path, names: Sequence[str]) -> bool:
-    known = json.loads(cached_bytes(folder / _SEALS) or "{}")
-    if not known.keys() >= set(names):
+def _known_seals(folder: Path) -> Seals:
+    return {
+        name: (stamp, digest)
+        for name, (stamp, digest) in json.loads(cached_bytes(folder / _SEALS) or "{}").items()
+    }
+
+
+def _keep_seals(folder: Path, seals: Seals) -> None:
+    keep_bytes(folder / _SEALS, json.dumps(seals).encode())
+
+
+def digests(fingerprint: str, files: Sequence[Path]) -> list[str]:
+    """Those of a model's files, which are read again only when they change."""
+    known = _known_seals(folder := ROOT / f"crosswise.seals-{fingerprint}")
+    found = {file.name: _seal(file, known) for file in files}
+    # A second write within one tick of the file system's clock would leave the stamp as it is.
+    if found.items() - known.items() and all(time.time() - file.stat().st_ctime > _SETTLED for file in files):
+        _keep_seals(folder, known | found)
+    return [found[file.name][1] for file in files]
+
+
+def _intact(folder: Path, files: Sequence[Path]) -> bool:
+    known = _known_seals(folder)
+    if not all(file.name in known for file in files):
         return False
-    found = _seal(folder, names, known)
-    if any(found[name][1] != known[name][1] for name in names):
+    found = {file.name: _seal(file, known) for file in files}
+    if any(digest != known[name][1] for name, (_, digest) in found.items()):
         return False
-    if any(found[name][0] != known[name][0] for name in names):  # a copy of a good cache
-        keep_bytes(folder / _SEALS, json.dumps(known | found).encode())
+    if found.items() - known.items():  # a copy of a good cache
+        _keep_seals(folder, known | found)
     return True
 
 
 def cached_arrays(fingerprint: str, names: Sequence[str], derive: Callable[[], Arrays]) -> Arrays:
     """Arrays mapped from the cache, or if it lacks them or is damaged, derived and kept there if possible."""
     folder = ROOT / f"crosswise.tables-{SOURCE_DIGEST}-{fingerprint}"
+    files = {name: folder / f"{name}.npy" for name in names}
 
     def mapped() -> Arrays:
         # Copy-on-write, because Numba takes read-only arguments more slowly.
-        return {name: np.asarray(np.load(folder / f"{name}.npy", "c")) for name in names}
+        return {name: np.asarray(np.load(file, "c")) for name, file in files.items()}
+
+    def keep(name: str) -> tuple[str, Seal]:
+        _write(files[name], partial(np.save, arr=arrays[name]))
+        return files[name].name, _seal(files[name], {})
 
     with suppress(OSError, ValueError, EOFError):
-        if _intact(folder, names):
+        if _intact(folder, list(files.values())):
             return mapped()
     arrays = {name: np.asarray(array, order="C") for name, array in derive().items()}
     with suppress(OSError, ValueError):
-        for name, array in arrays.items():
-            _write(folder / f"{name}.npy", partial(np.save, arr=array))
-        keep_bytes(folder / _SEALS, json.dumps(_seal(folder, list(arrays), {})).encode())
+        _keep_seals(folder, dict(in_threads(keep, names)))
         return mapped()
     return arrays

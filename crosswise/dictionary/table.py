@@ -1,6 +1,5 @@
 """An era's dictionary, and its plain-text file."""
 
-import io
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from crosswise.base.eras import ERAS
 from crosswise.base.errors import CrosswiseError
+from crosswise.base.threads import in_threads
 
 if TYPE_CHECKING:
     from crosswise.dictionary.automaton import Automaton
@@ -19,6 +19,32 @@ MAX_WORD_LENGTH = 24
 OTHER_ERAS, ADAPTED = "@other-eras", "@adapted"
 
 Counts = NDArray[np.int32]
+
+
+def _parse_rows(body: bytes, columns: int) -> tuple[list[str], Counts]:
+    """The words, and their counts [columns, words]. Most cells are empty, so only the others are read."""
+    raw = np.frombuffer((b"\n" + body).rstrip(b"\n") + b"\n", np.uint8)
+    is_break = raw == ord("\n")
+    is_filled = ~is_break & (raw != ord("\t"))
+    edges = np.flatnonzero(is_filled[1:] != is_filled[:-1]) + 1
+    rows = np.count_nonzero(is_break) - 1
+    if len(raw) - 1 - np.count_nonzero(is_filled) != rows * (columns + 1):
+        raise ValueError("a line has not the header's columns")
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    row, column = np.divmod((starts - 1 - sizes.cumsum() + sizes).astype(np.int32), columns + 1)
+    is_word = column == 0
+    if np.count_nonzero(is_word) != rows or (is_word != is_break[starts - 1]).any():
+        raise ValueError("a word is empty, or a line has not the header's columns")
+    # Each filled cell with the separator after it, made a line feed.
+    is_filled[edges[1::2]] = True
+    cells, of_words = raw[is_filled], np.repeat(is_word, sizes + 1)
+    cells[cells == ord("\t")] = ord("\n")
+    numbers = np.fromstring(cells[~of_words].tobytes(), np.int64, sep="\n")
+    if len(numbers) != len(starts) - rows or np.abs(numbers).max(initial=0) > np.iinfo(np.int32).max:
+        raise ValueError("a count is no number, or too large")
+    counts = np.zeros((columns, rows), np.int32)
+    counts[column[~is_word] - 1, row[~is_word]] = numbers
+    return cells[of_words].tobytes().decode().split("\n")[:-1], counts
 
 
 @dataclass
@@ -58,19 +84,12 @@ class Dictionary:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Dictionary":
         """Parse a dictionary file, raising ValueError if it is malformed."""
-        header, _, body = data.replace(b"\r\n", b"\n").partition(b"\n")
+        header, _, body = (data.replace(b"\r\n", b"\n") if b"\r" in data else data).partition(b"\n")
         first, *names = header.decode("utf-8-sig").split("\t")
         if first != "word":
             raise ValueError("its first line is not the header")
-        words = [line.partition("\t")[0] for line in body.decode().split("\n")[:-1]]
-        counts = np.zeros((len(words), len(names)), np.int32)
-        if counts.size:
-            filled = body.replace(b"\t", b"\t0")  # an empty cell is zero
-            counts[:] = np.loadtxt(
-                io.BytesIO(filled), np.int32, None, "\t", ndmin=2, encoding="latin-1",
-                usecols=range(1, len(names) + 1),
-            )  # fmt: skip
-        dictionary = cls(words, dict(zip(names, counts.T.copy(), strict=True)))
+        words, counts = _parse_rows(body, len(names))
+        dictionary = cls(words, dict(zip(names, counts, strict=True)))
         if not ((dictionary.lengths > 0) & (dictionary.lengths <= MAX_WORD_LENGTH)).all():
             raise ValueError(f"a word is empty, or longer than {MAX_WORD_LENGTH} characters")
         return dictionary
@@ -83,13 +102,12 @@ def dictionary_file(folder: Path, era: str) -> Path:
     return folder / f"{era}.txt"
 
 
+def _read(path: Path) -> Dictionary:
+    try:
+        return Dictionary.from_bytes(path.read_bytes())
+    except ValueError as error:
+        raise CrosswiseError(f"{path}: not an era dictionary ({error}); make one with build-dict") from None
+
+
 def read_dictionaries(folder: Path) -> Dictionaries:
-    dictionaries = {}
-    for era in ERAS:
-        path = dictionary_file(folder, era)
-        try:
-            dictionaries[era] = Dictionary.from_bytes(path.read_bytes())
-        except ValueError as error:
-            message = f"{path}: not an era dictionary ({error}); make one with build-dict"
-            raise CrosswiseError(message) from None
-    return dictionaries
+    return dict(zip(ERAS, in_threads(_read, [dictionary_file(folder, era) for era in ERAS]), strict=True))

@@ -10,7 +10,15 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import NativeValue, infer_getattr, lower_getattr_generic, models, register_model, unbox
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_getattr_generic,
+    models,
+    register_model,
+    typeof_impl,
+    unbox,
+)
 
 from crosswise.kernel.numba_internals import AttributeTemplate, borrowed_array
 
@@ -29,23 +37,29 @@ def _size(kind: Any) -> int:
     return 1 + kind.ndim if isinstance(kind, types.Array) else 1
 
 
-class _Bound:
-    def __init__(self, fields: Any) -> None:
-        vars(self).update(fields._asdict())  # which also keeps the arrays alive
-        kinds = {name: numba.typeof(value) for name, value in vars(self).items()}
-        self._words, at = np.zeros(sum(map(_size, kinds.values())), np.uint64), 0
+class _Bound(int):
+    """The address of its fields' words."""
+
+    def __new__(cls, fields: Any) -> "_Bound":
+        kinds = {name: numba.typeof(value) for name, value in fields._asdict().items()}
+        words, at = np.zeros(sum(map(_size, kinds.values())), np.uint64), 0
         for name, value in fields._asdict().items():
             if isinstance(value, np.ndarray):
                 if not value.flags.c_contiguous:
                     raise TypeError(f"{name} must be contiguous, in C order")
-                self._words[at : at + 1 + value.ndim] = value.ctypes.data, *value.shape
-            elif isinstance(value, _Bound):
-                self._words[at] = value._address
+                words[at : at + 1 + value.ndim] = value.ctypes.data, *value.shape
             elif not isinstance(value, tuple):
-                self._words[at:].view(np.asarray(value).dtype)[0] = value
+                words[at:].view(np.asarray(value).dtype)[0] = value
             at += _size(kinds[name])
-        self._address: int = self._words.ctypes.data
-        self._numba_type_ = BoundType(type(fields).__name__, kinds)
+        bound = super().__new__(cls, words.ctypes.data)
+        # This also keeps the arrays alive.
+        vars(bound).update(
+            fields._asdict(), _words=words, _numba_type_=BoundType(type(fields).__name__, kinds)
+        )
+        return bound
+
+
+typeof_impl.register(_Bound, lambda bound, _: bound._numba_type_)
 
 
 def bind(fields: Fields) -> Fields:
@@ -65,10 +79,7 @@ class _BoundModel(models.PrimitiveModel):
 
 @unbox(BoundType)
 def _unbox(_: BoundType, bound: Any, call: Any) -> Any:
-    number = call.pyapi.object_getattr_string(bound, "_address")
-    address = call.pyapi.long_as_ulonglong(number)
-    call.pyapi.decref(number)
-    return NativeValue(address)
+    return NativeValue(call.pyapi.long_as_ulonglong(bound))
 
 
 @infer_getattr

@@ -4,6 +4,7 @@ import numpy as np
 
 from crosswise.base.arrays import CUT, FREE, JOIN, UNSEEN_CUT, Codes, Gaps, Kinds
 from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.memory import empty
 from crosswise.text.kinds import (
     ALONE,
     CONNECTOR,
@@ -22,29 +23,26 @@ _RULED = LETTER | DIGIT | CONNECTOR | EXTENDER | ALONE | SPACE
 
 @helper
 def _parted(before: int, after: int) -> bool:
-    """Whether a symbol or a sign on one side of a gap keeps it cut."""
-    beside_han = not before & ~EXTENDER or not after & ~EXTENDER
-    return (before ^ after) & SYMBOL != 0 or ((before | after) & SIGN != 0 and beside_han)
+    """Whether a symbol, a sign or a pause on one side of a gap keeps it cut."""
+    beside_han = (before & ~EXTENDER == 0) | (after & ~EXTENDER == 0)
+    return ((before ^ after) & SYMBOL != 0) | (((before | after) & (SIGN | PAUSE) != 0) & beside_han)
 
 
 @compiled
 def read_characters(codes: Codes, id_of: Codes, kind_of: Kinds) -> tuple[Codes, Kinds, Gaps, int]:
     """Ids, kinds and gaps, and which of CONNECTOR, EXTENDER and NOTATION call for further rules."""
     size = len(codes)
-    ids, kinds = np.empty(size, np.uint32), np.empty(size, np.uint16)
-    gaps = np.empty(size + 1, np.uint8)
-    needs_rules, before = 0, SPACE
+    ids, kinds, gaps = empty(size, np.uint32), empty(size, np.uint16), empty(size + 1, np.uint8)
+    needs_rules = 0
     for i in range(size):
-        kind = kind_of[codes[i]]
-        ids[i], kinds[i], gaps[i] = id_of[codes[i]], kind, FREE
-        if (before | kind) & (SYMBOL | SIGN):
-            gaps[i] = CUT if _parted(before, kind) else FREE
-            needs_rules |= kind & NOTATION
-        before = kind
+        ids[i], kinds[i] = id_of[codes[i]], kind_of[codes[i]]
+        needs_rules |= kinds[i] & NOTATION
+    for i in range(size - 1):
+        gaps[i + 1] = CUT if _parted(kinds[i], kinds[i + 1]) else FREE
     i = 0
     while i < size:
-        kind, end = kinds[i], i + 1
-        if kind & _RULED and not kind & PAUSE:
+        kind, end = kinds[np.uint64(i)], i + 1
+        if (kind & _RULED) * (kind & PAUSE == 0):
             apart = kind & (SPACE | ALONE) != 0
             if kind & (LETTER | DIGIT):
                 letters, end = 0, i

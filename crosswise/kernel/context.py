@@ -12,6 +12,7 @@ import numpy as np
 from crosswise.base.arrays import Array, Flags, Kinds, Scores
 from crosswise.base.eras import ERAS
 from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.memory import empty, zeros
 from crosswise.kernel.vectors import FOUR, load, store
 from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import BREAK
@@ -30,9 +31,9 @@ def sum_lines(evidence: Scores, kinds: Kinds, reach: int) -> tuple[Array, Array,
     for i in range(size):
         lines += kinds[i] & BREAK != 0
     ends, counts, sums = (
-        np.empty(lines, np.int64),
-        np.empty(lines, np.int64),
-        np.zeros((lines, 4), np.float32),
+        empty(lines, np.int64),
+        empty(lines, np.int64),
+        zeros((lines, 4), np.float32),
     )
     start = 0
     for line in range(lines):
@@ -72,9 +73,9 @@ def line_leanings(tables: EraTables, ends: Array, counts: Array, sums: Scores, l
     A lone line has only the `imagined` votes, to which the real ones are added.
     """
     lines, half_life = len(ends), tables.half_life
-    leanings, pooled = np.empty((lines, 4), np.float32), np.empty(4, np.float32)
-    votes = np.zeros((lines + 1, 4), np.int64)  # of all the lines before each
-    oldest, first = np.zeros(STEPS, np.int64), 0  # the oldest line within so many half-lives
+    leanings, pooled = empty((lines, 4), np.float32), empty(4, np.float32)
+    votes = zeros((lines + 1, 4), np.int64)  # of all the lines before each
+    oldest, first = zeros(STEPS, np.int64), 0  # the oldest line within so many half-lives
     for line in range(lines):
         for step in range(STEPS):
             oldest[step] = max(oldest[step], first)

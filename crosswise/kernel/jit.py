@@ -5,13 +5,15 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from crosswise.kernel.numba_internals import manage
+from crosswise.kernel.numba_internals import ignore_constants, manage
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _jit(function: Function, **options: bool) -> Any:
-    return numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    dispatcher = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    ignore_constants(dispatcher)
+    return dispatcher
 
 
 def compiled(function: Function, *, nogil: bool = True) -> Function:
@@ -29,3 +31,8 @@ def compiled_with_gil(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """A part of a compiled function, which Python never calls."""
     return cast(Function, _jit(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def routine(function: Function) -> Function:
+    """The same, for a part too large to copy into each caller."""
+    return cast(Function, _jit(function, no_cpython_wrapper=True))

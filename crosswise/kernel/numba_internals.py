@@ -1,15 +1,17 @@
 """All use of Numba's private API. Read this file again before allowing a newer Numba."""
 
+import gc
 import hashlib
 import os
 import pickle
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, compiler, serialize
+from numba.core import caching, cgutils, compiler, serialize
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AttributeTemplate as AttributeTemplate
 
@@ -46,19 +48,51 @@ class _CodeCache(caching.NullCache):
 def _while_starting(method: Callable[..., Any]) -> Callable[..., Any]:
     def locked(*arguments: Any, **options: Any) -> Any:
         with STARTING:
-            return method(*arguments, **options)
+            collecting = gc.isenabled()
+            gc.disable()  # searching the compiler's objects for cycles would add a sixth to its time
+            try:
+                return method(*arguments, **options)
+            finally:
+                if collecting:
+                    gc.enable()
 
     return locked
 
 
-def borrowed_array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
-    """Generate a contiguous array that has no owner, and so no references to count."""
+def borrowed_array(
+    context: Any, builder: Any, kind: Any, data: Any, shape: list[Any], owner: Any = None
+) -> Any:
+    """Generate a contiguous array. Without an owner, it has no references to count."""
     strides = [shape[0].type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
     for length in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], length))
     array = context.make_array(kind)(context, builder)
-    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=owner
+    )
     return array._getvalue()
+
+
+def new_array(context: Any, builder: Any, kind: Any, shape: list[Any], cleared: bool, on_stack: int) -> Any:
+    """Generate an array, which is on the stack if it has fewer than `on_stack` bytes."""
+    item = context.get_data_type(kind.dtype)
+    size = reduce(builder.mul, shape, shape[0].type(context.get_abi_sizeof(item)))
+    room = cgutils.alloca_once(builder, cgutils.int8_t, on_stack)
+    room.align = 64
+    owner, data = (cgutils.alloca_once_value(builder, own) for own in (cgutils.voidptr_t(None), room))
+    with builder.if_then(builder.icmp_unsigned(">=", size, size.type(on_stack))):
+        builder.store(context.nrt.meminfo_alloc_aligned(builder, size, 64), owner)
+        builder.store(context.nrt.meminfo_data(builder, builder.load(owner)), data)
+    if cleared:
+        cgutils.memset(builder, builder.load(data), size, 0)
+    start = builder.bitcast(builder.load(data), item.as_pointer())
+    return borrowed_array(context, builder, kind, start, shape, builder.load(owner))
+
+
+def ignore_constants(dispatcher: Any) -> None:
+    """Compile a function once for all constant arguments, not once for each."""
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: template(tuple(map(numba.types.unliteral, args)), kws)
 
 
 def manage(dispatcher: Any) -> None:

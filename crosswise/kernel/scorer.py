@@ -1,257 +1,188 @@
-"""The network's compiled twin: encoder, memory and tag scores, a block at a time."""
+"""The network's compiled twin: encoder, memory and tag scores, a block at a time, in 16-bit integers.
+
+Each step is a short loop with no branch, so that the processor works on many characters at once.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from crosswise.base.arrays import CELLS, DICTIONARIES, Array, Codes, Index, Route, Scores
+from crosswise.base.arrays import CELLS, Array, Codes, Gaps, Index, Route, Scores
 from crosswise.base.bmes import TAGS
-from crosswise.dictionary.facts import PLACE_OF
 from crosswise.dictionary.table import MAX_WORD_LENGTH
 from crosswise.kernel.binding import bind
+from crosswise.kernel.candidates import (
+    ALONE,
+    ENDING,
+    REST,
+    STARTING,
+    list_undecided,
+    long_candidates,
+    short_candidates,
+)
+from crosswise.kernel.encoding import BLOCK, IDS, PAIR_ROWS, encode, fetch_rows
 from crosswise.kernel.jit import compiled, helper
-from crosswise.kernel.trie import AHEAD, EXTRA, LENGTH, START, VALUE, put_match, walk_on, walk_pairs
+from crosswise.kernel.memory import borrowed, scratch, zeros
 from crosswise.kernel.vectors import (
-    EIGHT,
     FOUR,
     as_float,
     as_int16,
+    as_int32,
     exp2,
     load,
-    load_halves,
-    prefetch,
+    products,
     relu,
+    share,
     store,
     total,
     totals,
+    where,
 )
 from crosswise.model.vocabulary import GAP
-from crosswise.tables import layout
 from crosswise.tables.layout import (
     CHARACTER_TAPS,
-    ENTRY_SIZE,
-    ERA_UNIT,
-    MEMORY,
-    PAIR_ERAS,
-    PAIR_ROW,
+    KEY,
     PAIR_TAPS,
     STATE,
-    WORD_ROW,
+    VALUE,
     NetworkTables,
+    Tables,
     TextTables,
 )
 
-BLOCK = 256  # characters whose vectors stay in the processor's cache between stages
-MARGIN = 2  # gaps before the text, which the convolution reads
-# The rows of an encoded text. The last three describe the pair that starts at each character.
-IDS, ENTRIES, OPEN_NODES, PAIR_ROWS = range(4)
-_MATCHES_AHEAD = 8
-Width = tuple[int, ...]
-
-
-class Tables(NamedTuple):
-    text: TextTables
-    network: NetworkTables
-    width: Width
-
-
-@compiled
-def encode(tables: Tables, ids: Codes, detect: bool) -> tuple[Codes, Scores]:
-    """Look up every pair. The era logits are filled in only if `detect`."""
-    entries, character_eras = tables.text.entries, tables.network.character_eras
-    size, padded = len(ids), len(ids) + 2 * MARGIN
-    encoded = np.empty((4, padded + AHEAD), np.uint32)
-    for i in range(padded + AHEAD):
-        encoded[IDS, i] = ids[i - MARGIN] if MARGIN <= i < size + MARGIN else GAP
-    for i in range(padded - 1, padded + AHEAD):
-        encoded[ENTRIES, i] = encoded[PAIR_ROWS, i] = 0
-    found = encoded[ENTRIES]
-    walk_pairs(tables.text.nodes, tables.text.levels, encoded[IDS, :padded], found, encoded[OPEN_NODES])
-    evidence = np.empty((size, 4), np.float32)
-    for i in range(min(AHEAD, padded)):
-        prefetch(entries, found[i], EIGHT, 1)
-    for i in range(padded):
-        prefetch(entries, found[i + AHEAD], EIGHT, 1)
-        encoded[PAIR_ROWS, i] = entries[found[i], PAIR_ROW]
-        if detect and MARGIN <= i < size + MARGIN:
-            of_pair = as_float(load_halves(entries, found[i] * ENTRY_SIZE + PAIR_ERAS)) * ERA_UNIT
-            store(evidence, i - MARGIN, of_pair + load(character_eras, encoded[IDS, i], FOUR))
-    return encoded, evidence
+_UNHEARD = np.float32(-1000)  # the logit of what is no candidate
 
 
 @helper
-def _convolve(tables: Tables, ids: Codes, rows: Codes, i: int) -> Array:
-    """The encoder's state at character i."""
+def _convolve(tables: Tables, ids: Codes, rows: Codes, at: Index) -> Array:
+    """The encoder's state at a character."""
     characters, pairs, width = tables.network.characters, tables.network.pairs, tables.width
-    at = np.uint64(i)
     far_left, left, own = ids[at], ids[at + np.uint64(1)], ids[at + np.uint64(2)]
     right, far_right = ids[at + np.uint64(3)], ids[at + np.uint64(4)]
-    prefetch(pairs, rows[at + np.uint64(AHEAD)] * PAIR_TAPS, width, PAIR_TAPS)
     before = as_int16(load(pairs, rows[at + np.uint64(1)] * PAIR_TAPS, width))
     after = as_int16(load(pairs, rows[at + np.uint64(2)] * PAIR_TAPS + 1, width))
-    taps = (
-        load(characters, far_left * CHARACTER_TAPS, width) * (left != GAP)
-        + load(characters, left * CHARACTER_TAPS + 1, width)
-        + load(characters, own * CHARACTER_TAPS + 2, width)
-        + load(characters, right * CHARACTER_TAPS + 3, width)
-        + load(characters, far_right * CHARACTER_TAPS + 4, width) * (right != GAP)
+    # Nothing is seen across a gap. The first row, the gap's own far tap, is zero for that.
+    return (
+        load(characters, (far_left * CHARACTER_TAPS + 1) * (left != GAP), width)
+        + load(characters, left * CHARACTER_TAPS + 2, width)
+        + load(characters, own * CHARACTER_TAPS + 3, width)
+        + load(characters, right * CHARACTER_TAPS + 4, width)
+        + load(characters, (far_right * CHARACTER_TAPS + 5) * (right != GAP), width)
         + (before + after) * tables.network.pair_step
     )
-    return as_float(taps) * tables.network.state_unit
-
-
-@helper
-def _candidates(tables: Tables, encoded: Codes, first: int, eras: Array, route: Route) -> Codes:
-    """The words of two or more in the characters from `first` that have these eras.
-
-    A match's VALUE is its first row of `facts`, and its EXTRA is its row of `words`.
-    """
-    entries, class_rows = tables.text.entries, tables.network.class_rows
-    size, at = len(eras), first + MARGIN
-    found = np.empty((size, 4), np.uint32)
-    ids, open_nodes = encoded[IDS, at : at + size], encoded[OPEN_NODES, at : at + size]
-    longer = walk_on(tables.text.nodes, tables.text.levels, ids, open_nodes, found, np.uint64(0))
-    for match in range(len(longer)):
-        prefetch(entries, longer[match, VALUE], EIGHT, 1)
-    kept, count, pairs = np.empty((size + len(longer), 4), np.uint32), np.uint64(0), encoded[ENTRIES, at:]
-    for match in range(size - 1 + len(longer)):
-        if match < size - 1:
-            start, length, entry = np.uint32(match), np.uint32(2), pairs[match]
-        else:
-            other = np.uint64(match - size + 1)
-            start, length, entry = longer[other, START], longer[other, LENGTH], longer[other, VALUE]
-        kept[count, EXTRA] = entries[entry, WORD_ROW]
-        count = put_match(kept, count, start, length, entries[entry, route[DICTIONARIES, eras[start]]])
-    for match in range(count):
-        kept[match, VALUE] = class_rows[route[CELLS, eras[kept[match, START]]], kept[match, VALUE]]
-    return kept[:count]
 
 
 @helper
 def _fact(tables: Tables, row: Index, part: int) -> Array:
-    return as_float(load(tables.network.facts, 2 * row + part, tables.width))
-
-
-@helper
-def _attention(tables: Tables, state: Array, key: Array, row: Index) -> float:
-    """exp(state·key), or 0 for the row of facts that means no candidate."""
-    return exp2(total(state * key) * tables.network.key_unit) * np.float32(row != 0)
-
-
-@helper
-def _fetch(tables: Tables, found: Codes, match: Index) -> None:
-    prefetch(tables.network.words, found[match, EXTRA], tables.width, 1)
-    prefetch(tables.network.facts, 2 * found[match, VALUE], tables.width, 4)
-
-
-@helper
-def _remember(
-    tables: Tables, found: Codes, shift: int, states: Scores, memories: Scores, weights: Scores
-) -> None:
-    """Add each candidate's value, weighted by its attention, to the characters that it covers."""
-    width = tables.width
-    for match in range(len(found)):
-        _fetch(tables, found, np.uint64(min(match + _MATCHES_AHEAD, len(found) - 1)))
-        start, length = found[match, START] - shift, found[match, LENGTH]
-        own = as_float(load(tables.network.words, found[match, EXTRA], width))
-        first_row = found[match, VALUE] - PLACE_OF[length, 0]
-        for i in range(max(start, 0), min(start + length, len(weights))):
-            place = PLACE_OF[length, np.uint64(i - start)]
-            key = _fact(tables, first_row + place, layout.KEY) + own
-            value = (
-                _fact(tables, first_row + place, layout.VALUE)
-                + load(tables.network.gates, place, width) * own
-            )
-            weight = _attention(tables, load(states, i, width), key, found[match, VALUE])
-            store(memories, i, load(memories, i, width) + value * weight)
-            weights[np.uint64(i)] += weight
+    """A value fills its 16 bits, so that a `share` of it loses little."""
+    return as_int16(load(tables.network.facts, 2 * row + part, tables.width)) * (256 if part == VALUE else 1)
 
 
 @helper
 def _output(tables: Tables, half: Index, hidden: Array) -> Array:
-    """Four tag scores, through one half of a cell's outputs."""
+    """Four tag scores, through one half of a cell's ReLU and outputs."""
     outputs, row, width = tables.network.outputs, half * TAGS, tables.width
-    return totals(
-        load(outputs, row, width) * hidden,
-        load(outputs, row + 1, width) * hidden,
-        load(outputs, row + 2, width) * hidden,
-        load(outputs, row + 3, width) * hidden,
+    hidden = relu(hidden + load(tables.network.offsets, half, width))
+    sums = totals(
+        products(load(outputs, row, width), hidden),
+        products(load(outputs, row + 1, width), hidden),
+        products(load(outputs, row + 2, width), hidden),
+        products(load(outputs, row + 3, width), hidden),
     )
+    return as_float(sums) * tables.network.output_unit
 
 
 @helper
-def _tag_scores(tables: Tables, cell: Index, state: Array, memory: Array) -> Array:
-    network, width = tables.network, tables.width
-    state = state + load(network.offsets, 2 * cell + STATE, width)
-    tags = load(network.biases, cell, FOUR)
-    if network.concatenated:
-        memory = relu(memory + load(network.offsets, 2 * cell + MEMORY, width))
-        tags = tags + _output(tables, 2 * cell + MEMORY, memory)
-    else:
-        state = state + memory
-    return tags + _output(tables, 2 * cell + STATE, relu(state))
+def _attend(
+    tables: Tables, states: Array, places: Codes, lanes: Codes, longer: Codes, weights: Scores
+) -> None:
+    """Fill `weights`: four lanes for each character, then the `longer` candidates, which REST adds up."""
+    width, unit, of_longer = tables.width, tables.network.key_unit, weights[len(weights) - len(longer) :]
+    weights[:] = 0
+    for i in range(len(places)):
+        at = np.uint64(places[i])
+        state = load(states, at, width)
+        alone = products(state, _fact(tables, lanes[at, ALONE], KEY))
+        ending = products(state, _fact(tables, lanes[at, ENDING], KEY))
+        starting = products(state, _fact(tables, lanes[at, STARTING], KEY))
+        logits = as_float(totals(alone, ending, starting, alone * 0)) * unit
+        store(weights, at, where(load(lanes, at, FOUR), logits, _UNHEARD))
+    for i in range(len(longer)):
+        state = load(states, longer[i, 0], width)
+        of_longer[i] = np.float32(total(products(state, _fact(tables, longer[i, 1], KEY)))) * unit
+    for i in range(len(weights)):
+        weights[i] = exp2(weights[i])
+    for i in range(len(longer)):
+        weights[4 * longer[i, 0] + REST] += of_longer[i]
 
 
 @helper
-def _aligned(rows: int, width: Width) -> Scores:
-    """Room for vectors that each start a cache line."""
-    room = np.empty(rows * 4 * len(width) + 16, np.float32)
-    return room[-np.int64(room.ctypes.data) % 64 // 4 :]
+def _recall_longer(tables: Tables, longer: Codes, weights: Scores, memory: Array) -> None:
+    """Add each long word's share of its value to a character's `memory`."""
+    of_longer = weights[len(weights) - len(longer) :]
+    for i in range(len(longer)):
+        at = np.uint64(longer[i, 0])
+        part = of_longer[i] * (tables.network.value_unit / total(load(weights, at, FOUR)))
+        store(memory, at, load(memory, at, tables.width) + share(_fact(tables, longer[i, 1], VALUE), part))
 
 
 @compiled
-def score(tables: Tables, encoded: Codes, eras: Array, route: Route) -> Scores:
-    """Tag scores [characters, tags]."""
-    network, width = tables.network, tables.width
-    size, ids, rows, cells = len(eras), encoded[IDS], encoded[PAIR_ROWS], route[CELLS]
-    scores = np.empty((size, TAGS), np.float32)
-    states, memories = _aligned(min(size, BLOCK), width), _aligned(min(size, BLOCK), width)
-    for i in range(min(AHEAD, size + MARGIN)):
-        prefetch(network.pairs, rows[i] * PAIR_TAPS, width, PAIR_TAPS)
-        prefetch(network.characters, ids[i] * CHARACTER_TAPS, width, CHARACTER_TAPS)
+def score(tables: Tables, encoded: Codes, gaps: Gaps, eras: Array, route: Route) -> Scores:
+    """Tag scores [characters, tags]; zero where the gaps on both sides leave no choice."""
+    encoded, gaps, eras, route = borrowed(encoded), borrowed(gaps), borrowed(eras), borrowed(route)
+    network, width, size, cells = tables.network, tables.width, len(eras), route[CELLS]
+    scores, most = zeros((size, TAGS), np.float32), min(size, BLOCK + MAX_WORD_LENGTH)
+    # A summed fusion adds the memory straight to the state. A concatenated one keeps it apart.
+    apart = most * network.concatenated
+    states = scratch((most + apart, 4 * len(width)), np.int16)
+    memory, lists = states[apart:], scratch((2, most + 1), np.uint32)
+    lanes, shares = scratch((most, 4), np.uint32), scratch((most, 4), np.int32)
     for start in range(0, size, BLOCK):
-        # Find the candidates, and start fetching their facts.
-        count = min(BLOCK, size - start)
-        weights, singles = np.empty(count, np.float32), np.empty(count, np.uint32)
-        for i in range(count):
-            at = np.uint64(start + i)
-            singles[i] = network.single_rows[cells[eras[at]], ids[at + np.uint64(MARGIN)]]
-            prefetch(network.facts, 2 * singles[i], width, 2)
-        # Words that reach in from the neighbouring blocks count too.
-        first, last = max(0, start - MAX_WORD_LENGTH), min(size, start + count + MAX_WORD_LENGTH)
-        found = _candidates(tables, encoded, first, eras[first:last], route)
-        for match in range(min(_MATCHES_AHEAD, len(found))):
-            _fetch(tables, found, match)
+        # Places count from `first`, where the earliest word that reaches this block may start.
+        first, end = max(0, start - MAX_WORD_LENGTH), min(size, start + BLOCK)
+        short_candidates(tables, encoded, eras, cells, (first, start, end), lanes)
+        places = list_undecided(encoded, gaps, (first, start, end), lists[0], lists[1])
+        longer = long_candidates(tables, encoded, eras, cells, (first, start, end), lists[1])
+        ids, pairs = encoded[IDS, first:], encoded[PAIR_ROWS, first:]
+        for i in range(len(places)):
+            store(states, places[i], _convolve(tables, ids, pairs, np.uint64(places[i])))
 
-        # Each character attends to itself as a word, to "no word", and then to the longer words.
-        for i in range(count):
-            state = _convolve(tables, ids, rows, start + i)
-            weight = _attention(tables, state, _fact(tables, singles[i], layout.KEY), singles[i])
-            store(states, i, state)
-            store(memories, i, _fact(tables, singles[i], layout.VALUE) * weight)
-            weights[i] = weight + np.float32(1)
-        _remember(tables, found, start - first, states, memories, weights)
+        weights = scratch(4 * (end - first) + len(longer), np.float32)
+        _attend(tables, states, places, lanes, longer, weights)
+        fetch_rows(tables, encoded, end, min(size, end + BLOCK))
+        for i in range(start - first, end - first):
+            own = load(weights, i, FOUR)
+            store(shares, i, as_int32(own * (network.value_unit / total(own))))
+        if network.concatenated:
+            memory[:] = 0
+        _recall_longer(tables, longer, weights, memory)
 
-        for i in range(count):
-            memory = load(memories, i, width) * (network.value_unit / weights[i])
-            cell = cells[eras[np.uint64(start + i)]]
-            store(scores, start + i, _tag_scores(tables, cell, load(states, i, width), memory))
+        for i in range(len(places)):
+            at = np.uint64(places[i])
+            cell, hidden = cells[eras[np.uint64(first) + at]], load(memory, at, width)
+            for lane in range(REST):
+                hidden = hidden + share(_fact(tables, lanes[at, lane], VALUE), shares[at, lane])
+            tags = load(network.biases, cell, FOUR) + _output(tables, 2 * cell + network.concatenated, hidden)
+            if network.concatenated:
+                tags = tags + _output(tables, 2 * cell + STATE, load(states, at, width))
+            store(scores, np.uint64(first) + at, tags)
     return scores
 
 
 class KernelScorer:
     def __init__(self, text: TextTables, network: NetworkTables) -> None:
         """Both must be bound."""
-        self.tables = bind(Tables(text, network, width=(0,) * (network.words.shape[1] // 4)))
+        self.tables = bind(Tables(text, network, width=(0,) * (network.characters.shape[1] // 4)))
         self.transitions = network.transitions
 
     def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores | None]:
         encoded, evidence = encode(self.tables, ids, detect)
         return encoded, evidence if detect else None
 
-    def scores(self, encoded: Codes, eras: Array, route: Route) -> Scores:
-        return score(self.tables, encoded, eras, route)
+    def scores(self, encoded: Codes, gaps: Gaps, eras: Array, route: Route) -> Scores:
+        return score(self.tables, encoded, gaps, eras, route)
 
-    def scores_by_route(self, encoded: Codes, eras: Array, routes: Sequence[Route]) -> list[Scores]:
-        return [self.scores(encoded, eras, route) for route in routes]
+    def scores_by_route(
+        self, encoded: Codes, gaps: Gaps, eras: Array, routes: Sequence[Route]
+    ) -> list[Scores]:
+        return [self.scores(encoded, gaps, eras, route) for route in routes]

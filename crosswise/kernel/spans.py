@@ -6,6 +6,7 @@ import numpy as np
 
 from crosswise.base.arrays import JOIN, Array, Gaps, Index, Kinds, Offsets, Scores
 from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.memory import borrowed, empty, scratch
 from crosswise.kernel.vectors import FOUR, larger, load, relu, store
 from crosswise.tables.eras import EraTables
 from crosswise.text.kinds import (
@@ -23,11 +24,9 @@ NEW_LINE = NO_PAUSE  # as the pause before a clause
 
 
 @helper
-def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array, Scores, int]:
-    """Where each clause starts, the pause before it, its summed evidence, and their number."""
+def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps, starts: Offsets, pauses: Array, sums: Scores) -> int:
+    """Write where each clause starts, the pause before it and its summed evidence. Returns their number."""
     size = len(kinds)
-    starts, pauses = np.empty(size + 1, np.int32), np.empty(size, np.uint8)
-    sums = np.empty((size, 4), np.float32)
     count, i, pause, quoted = 0, 0, NEW_LINE, False
     while i < size:
         starts[count], pauses[count] = i, pause
@@ -61,7 +60,7 @@ def _clauses(evidence: Scores, kinds: Kinds, gaps: Gaps) -> tuple[Offsets, Array
         store(sums, count, summed)
         count += 1
     starts[count] = size
-    return starts, pauses, sums, count
+    return count
 
 
 @helper
@@ -79,7 +78,10 @@ def follow_eras(tables: EraTables, evidence: Scores, kinds: Kinds, gaps: Gaps, l
 
     `leanings` are a further price for each era: [lines, eras], or one row for all lines.
     """
-    starts, pauses, best, count = _clauses(evidence, kinds, gaps)
+    evidence, kinds, gaps, leanings = borrowed(evidence), borrowed(kinds), borrowed(gaps), borrowed(leanings)
+    starts, pauses = scratch(len(kinds) + 1, np.int32), scratch(len(kinds), np.uint8)
+    best = scratch((len(kinds), 4), np.float32)
+    count = _clauses(evidence, kinds, gaps, starts, pauses, best)
     each_line = np.int64(len(leanings) > 1)
     line = -each_line
     for clause in range(count):
@@ -94,7 +96,7 @@ def follow_eras(tables: EraTables, evidence: Scores, kinds: Kinds, gaps: Gaps, l
                     reached, _reach(tables, leanings, line, pause, before, best[clause - 1, before])
                 )
         store(best, clause, load(best, clause, FOUR) + reached)
-    eras = np.empty(len(kinds), np.uint8)
+    eras = empty(len(kinds), np.uint8)
     era, pause, filled = 0, NEW_LINE, len(kinds)
     for clause in range(count - 1, -1, -1):
         after, top = era, np.float32(-np.inf)
@@ -129,8 +131,8 @@ def list_spans(
 
     `known` has a bit for each era that the model can name. See `Calibration` for the rest.
     """
-    spans = np.empty((len(eras), 5), np.int32)
-    sums = np.empty(4, np.float32)
+    spans = empty((len(eras), 5), np.int32)
+    sums = empty(4, np.float32)
     count = line_start = 0
     for line in range(len(line_ends)):
         start = line_start

@@ -8,11 +8,12 @@ import numpy as np
 
 from crosswise.base.arrays import Codes, Index
 from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.memory import empty, scratch
 from crosswise.kernel.vectors import FOUR, prefetch
 from crosswise.tables.trie import CHILDREN, EMPTY, PARENT, SPILLED, SYMBOL, VALUE, home_row
 
 START, LENGTH, EXTRA = 0, 1, 3  # a match is a row of START, LENGTH, VALUE and a spare
-AHEAD = 24  # how many rows ahead to prefetch
+AHEAD = 64  # how many rows ahead to prefetch
 home = helper(home_row)
 
 
@@ -78,13 +79,13 @@ def walk_on(
 ) -> Codes:
     """The first `count` rows of `found`, followed by the words of three or more symbols."""
     size, length = len(symbols), 2
-    paths, live = np.empty((size, 4), np.uint32), np.uint64(0)  # start, node, and its child's home
-    for start in range(size - 2):
+    paths, live = scratch((size, 4), np.uint32), np.uint64(0)  # start, node, and its child's home
+    for start in range(min(size - 2, len(open_nodes))):
         paths[live, 0], paths[live, 1] = start, open_nodes[start]
         live += np.uint64(open_nodes[start] != 0)
     while live:
         if count + live > len(found):
-            grown = np.empty((2 * len(found) + size, 4), np.uint32)
+            grown = empty((2 * len(found) + size, 4), np.uint32)
             for i in range(4 * np.int64(count)):
                 grown[i >> 2, i & 3] = found[i >> 2, i & 3]
             found = grown
@@ -109,8 +110,8 @@ def walk_on(
 def walk(nodes: Codes, levels: Codes, symbols: Codes) -> Codes:
     """Every word in `symbols`. Matches come by length, then start."""
     size = len(symbols)
-    found, count = np.empty((2 * size, 4), np.uint32), np.uint64(0)
-    values, open_nodes = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    found, count = empty((2 * size, 4), np.uint32), np.uint64(0)
+    values, open_nodes = scratch(size, np.uint32), scratch(size, np.uint32)
     walk_pairs(nodes, levels, symbols, values, open_nodes)
     for start in range(size):
         count = put_match(found, count, start, 1, nodes[symbols[start], VALUE])

@@ -8,7 +8,7 @@ from crosswise.base.arrays import CUT, DICTIONARIES, JOIN, Array, Codes, Gaps, I
 from crosswise.base.bmes import B, E, M, S
 from crosswise.kernel.jit import helper
 from crosswise.kernel.trie import look_up
-from crosswise.tables.layout import TextTables
+from crosswise.tables.layout import ABSENT, TRUSTED, TextTables
 from crosswise.text.kinds import DIGIT, LETTER
 
 _REACH = 4  # characters on each side of a gap whose tags may change with it
@@ -64,11 +64,11 @@ def hold(scores: Scores, moves: Scores, gaps: Gaps, gap: Index) -> float:
 
 
 @helper
-def _class_of(judge: Judge, text: Text, span: Span) -> Index:
-    """In its era's dictionary, or 0."""
+def _standing(judge: Judge, text: Text, span: Span) -> Index:
+    """In its era's dictionary."""
     (ids, _, eras), (start, end), tables = text, span, judge.tables
     entry = look_up(tables.nodes, tables.levels, ids, start, end)
-    return tables.entries[entry, judge.route[DICTIONARIES, eras[start]]]
+    return tables.standing[judge.route[DICTIONARIES, eras[start]], entry]
 
 
 @helper
@@ -76,7 +76,7 @@ def outweighs(
     judge: Judge, text: Text, entry: Span, broken: Span, gap: Index, held: float, listed: bool
 ) -> bool:
     """Whether an entry may cut the word `broken`, which is `held` at `gap` and may be `listed` too."""
-    (start, end), (first, last), trusted = entry, broken, judge.tables.trusted
+    (start, end), (first, last) = entry, broken
     bonuses, size = judge.bonuses, min(end - start - 2, judge.bonuses.shape[2] - 1)
     if held >= max(bonuses[0, 0, size], bonuses[0, 1, size], bonuses[1, 0, size], bonuses[1, 1, size]):
         return False  # which spares most lookups
@@ -84,13 +84,13 @@ def outweighs(
     has_han = False
     for i in range(start, end):
         has_han |= not text[1][i] & (LETTER | DIGIT)
-    known = has_han and _class_of(judge, text, entry) != 0
-    real = listed or (has_han and trusted[_class_of(judge, text, broken)] != 0)
+    known = has_han and _standing(judge, text, entry) != ABSENT
+    real = listed or (has_han and _standing(judge, text, broken) >= TRUSTED)
     # An entry that takes only the edge of a word, and leaves a word behind, breaks little. If the model
     # knew the entry, it must also have made no word of the entry's other part.
     rest = (first, gap) if gap == start else (gap, last)
     if real and rest[1] - rest[0] > 1 and (start < first or end > last):
         other = (start, first) if start < first else (last, end)
-        if not known or not trusted[_class_of(judge, text, other)]:
-            real = not trusted[_class_of(judge, text, rest)]
+        if not known or _standing(judge, text, other) < TRUSTED:
+            real = _standing(judge, text, rest) < TRUSTED
     return held < bonuses[int(known), int(real), size]

@@ -3,8 +3,10 @@
 import numpy as np
 
 from crosswise.base.arrays import CUT, JOIN, Array, Codes, Flags, Gaps, Index, Kinds, Offsets, Scores
-from crosswise.kernel.jit import compiled, helper
+from crosswise.kernel.jit import compiled, helper, routine
+from crosswise.kernel.memory import empty, zeros
 from crosswise.kernel.trie import LENGTH, START, VALUE
+from crosswise.kernel.viterbi import viterbi
 from crosswise.kernel.weighing import Judge, Text, hold, outweighs
 
 PREFERRED, FORCED, FORBIDDEN = 1, 2, 3
@@ -13,7 +15,7 @@ PREFERRED, FORCED, FORBIDDEN = 1, 2, 3
 @helper
 def _boundaries(bounds: Offsets) -> Array:
     """For each gap, how many words end at or before it."""
-    words = np.empty(bounds[-1] + 1, np.int32)
+    words = empty(bounds[-1] + 1, np.int32)
     for word in range(len(bounds) - 1):
         for i in range(bounds[word], bounds[word + 1]):
             words[i] = word
@@ -31,7 +33,7 @@ def _weigh(
     judge: Judge, found: Codes, text: Text, scores: Scores, gaps: Gaps, bounds: Offsets, word_at: Array
 ) -> Flags:
     """For each match, whether it may make the cuts that it needs inside words of the best cut."""
-    listed, wins = np.zeros(len(bounds), np.bool_), np.zeros(len(found), np.bool_)
+    listed, wins = zeros(len(bounds), np.bool_), zeros(len(found), np.bool_)
     for match in range(len(found)):
         start = np.int64(found[match, START])
         end, kind = start + found[match, LENGTH], found[match, VALUE]
@@ -57,8 +59,8 @@ def _weigh(
     return wins
 
 
-@compiled
-def claim(
+@routine
+def _claim(
     judge: Judge,
     found: Codes,
     ids: Codes,
@@ -75,7 +77,7 @@ def claim(
     """
     word_at, changed = _boundaries(bounds), False
     wins = _weigh(judge, found, (ids, kinds, eras), scores, gaps, bounds, word_at)
-    taken = np.zeros(len(gaps), np.bool_)
+    taken = zeros(len(gaps), np.bool_)
     for kind in (FORCED, PREFERRED):
         last = len(found)
         while last:
@@ -101,14 +103,14 @@ def claim(
     return changed
 
 
-@compiled
-def forbid(found: Codes, bounds: Offsets, scores: Scores, moves: Scores, gaps: Gaps) -> bool:
+@routine
+def _forbid(found: Codes, bounds: Offsets, scores: Scores, moves: Scores, gaps: Gaps) -> bool:
     """Cut each forbidden word that was made, where asked or else where it holds least."""
     word_at, changed = _boundaries(bounds), False
     for match in range(len(found)):
         start = np.int64(found[match, START])
         end, asked = start + found[match, LENGTH], found[match, VALUE] >> 2
-        if not _agrees(bounds, word_at, start, end):
+        if found[match, VALUE] < FORBIDDEN or not _agrees(bounds, word_at, start, end):
             continue
         weakest, cut_as_asked = 0, False
         for gap in range(start + 1, end):
@@ -124,3 +126,27 @@ def forbid(found: Codes, bounds: Offsets, scores: Scores, moves: Scores, gaps: G
                 gaps[weakest] = CUT
             changed = True
     return changed
+
+
+@compiled
+def grant(
+    judge: Judge,
+    found: Codes,
+    ids: Codes,
+    kinds: Kinds,
+    eras: Array,
+    scores: Scores,
+    gaps: Gaps,
+    bounds: Offsets,
+) -> tuple[Offsets, Gaps]:
+    """The best cut with the entries `found`, and the gaps with what they fix."""
+    if not len(found):
+        return bounds, gaps
+    gaps, forbids = gaps.copy(), False
+    if _claim(judge, found, ids, kinds, eras, scores, bounds, gaps):
+        bounds = viterbi(scores, judge.transitions, gaps)
+    for match in range(len(found)):
+        forbids |= found[match, VALUE] >= FORBIDDEN
+    while forbids and _forbid(found, bounds, scores, judge.transitions, gaps):
+        bounds = viterbi(scores, judge.transitions, gaps)
+    return bounds, gaps

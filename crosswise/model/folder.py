@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from crosswise.base.atomic import file_digest, whole_folder
+from crosswise.base.atomic import whole_folder
+from crosswise.base.cache import digests
 from crosswise.base.eras import ERAS
 from crosswise.base.errors import CrosswiseError
 from crosswise.base.paths import BUNDLED_DICTS, BUNDLED_MODEL
@@ -97,15 +98,18 @@ class ModelFolder:
         self._dicts = self.path / DICTS if (self.path / DICTS).is_dir() else BUNDLED_DICTS
         self.files = {name: self.path / name for name in (CONFIG, VOCABULARY, WEIGHTS)}
         self.files |= {_dictionary_name(era): dictionary_file(self._dicts, era) for era in ERAS}
-        for name in list(self.files)[1:]:
-            self._check(name)
+        self._check(*list(self.files)[1:])
         self.files |= {name: self.path / name for name in map(_part_name, self.config.parts)}
 
-    def _check(self, name: str) -> None:
-        if not (file := self.files[name]).is_file():
-            raise self.damaged(f"{name} is missing")
-        if file_digest(file) != self.config.checksums.get(name):
-            raise self.damaged(f"{file} is not the file that was saved")
+    def _check(self, *names: str) -> None:
+        for name in names:
+            if not self.files[name].is_file():
+                raise self.damaged(f"{name} is missing")
+        for name, digest in zip(
+            names, digests(self.fingerprint, [self.files[n] for n in names]), strict=True
+        ):
+            if digest != self.config.checksums.get(name):
+                raise self.damaged(f"{self.files[name]} is not the file that was saved")
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another machine may have the package elsewhere, but must have the same model.

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from crosswise.base.arrays import Array, Codes, Gaps, Route, Scores
 from crosswise.base.bmes import TAGS
 from crosswise.base.eras import ERAS
 from crosswise.dictionary.table import MAX_WORD_LENGTH
@@ -34,7 +35,7 @@ class Row(NamedTuple):
     keep_end: int
 
 
-def plan_rows(ids: NDArray[np.uint32], longest: int) -> list[Row]:
+def plan_rows(ids: Codes, longest: int) -> list[Row]:
     """A row for each run between gaps. Long runs overlap, so that no word is lost at a seam."""
     edges = np.flatnonzero(np.diff(ids != GAP, prepend=False, append=False)).reshape(-1, 2)
     margin = min(MAX_WORD_LENGTH, longest // 5)
@@ -72,28 +73,24 @@ class TorchScorer:
         return cls(model, network.to(target).eval())
 
     @property
-    def transitions(self) -> NDArray[np.float32]:
+    def transitions(self) -> Scores:
         return self._network.crf.transitions.detach().cpu().numpy()
 
-    def evidence(self, ids: NDArray[np.uint32]) -> NDArray[np.float32]:
+    def evidence(self, ids: Codes) -> Scores:
         """Each character's era logits, [characters, eras]."""
         return self._over_rows(ids, lambda rows, _: self._network.evidence(self._tensor(rows)), len(ERAS))
 
-    def encode(
-        self, ids: NDArray[np.uint32], detect: bool
-    ) -> tuple[NDArray[np.uint32], NDArray[np.float32] | None]:
+    def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores | None]:
         # A long text's states would not fit in memory, so `scores` computes them again.
         return ids, self.evidence(ids) if detect else None
 
-    def scores(
-        self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], route: NDArray[np.uint32]
-    ) -> NDArray[np.float32]:
-        return self.scores_by_route(encoded, eras, [route])[0]
+    def scores(self, encoded: Codes, gaps: Gaps, eras: Array, route: Route) -> Scores:
+        return self.scores_by_route(encoded, gaps, eras, [route])[0]
 
     def scores_by_route(
-        self, encoded: NDArray[np.uint32], eras: NDArray[np.uint8], routes: Sequence[NDArray[np.uint32]]
-    ) -> list[NDArray[np.float32]]:
-        """Tag scores under each route, from one pass of the encoder."""
+        self, encoded: Codes, gaps: Gaps, eras: Array, routes: Sequence[Route]
+    ) -> list[Scores]:
+        """Tag scores under each route, from one pass of the encoder. It scores what `gaps` has fixed too."""
         cell_eras = np.array([ERAS.index(cell.era) for cell in self._cells])
         standards = np.array([cell.standard for cell in self._cells])
 
@@ -112,9 +109,7 @@ class TorchScorer:
     def _tensor(self, array: Indices) -> Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def _over_rows(
-        self, ids: NDArray[np.uint32], compute: Callable[[Indices, Indices], Tensor], columns: int
-    ) -> NDArray[np.float32]:
+    def _over_rows(self, ids: Codes, compute: Callable[[Indices, Indices], Tensor], columns: int) -> Scores:
         result = np.zeros((len(ids), columns), np.float32)
         rows = np.array(plan_rows(ids, longest_row(self.model.config)), np.int64).reshape(-1, 4)
         rows = rows[np.argsort(rows[:, 0] - rows[:, 1], kind="stable")]

@@ -5,19 +5,18 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from crosswise.base.arrays import CUT, JOIN, Array, Codes, Kinds, Offsets, Route, Scores
+from crosswise.base.arrays import CUT, JOIN, Array, Codes, Gaps, Kinds, Offsets, Route, Scores
 from crosswise.base.eras import AUTO, ERAS
 from crosswise.kernel.binding import bind
 from crosswise.kernel.characters import read_characters
+from crosswise.kernel.rules import apply_rules
 from crosswise.kernel.scorer import KernelScorer
-from crosswise.kernel.short import SHORT, Setup, cut_short, read_short
+from crosswise.kernel.short import SHORT, Setup, read_short
 from crosswise.kernel.spans import follow_eras
-from crosswise.kernel.strings import KEPT
 from crosswise.model.cells import all_cells, route
 from crosswise.model.config import ModelConfig
 from crosswise.pipeline.decoding import Reading, Scored, decode
 from crosswise.pipeline.eras import leanings_after, leanings_apart
-from crosswise.pipeline.rules import apply_rules
 from crosswise.tables.eras import era_tables
 from crosswise.text.codes import to_codes
 from crosswise.text.kinds import SEPARATOR
@@ -32,10 +31,12 @@ class Scorer(Protocol):
     def encode(self, ids: Codes, detect: bool) -> tuple[Codes, Scores | None]:
         """What `scores` needs of the text, and if asked its era logits [characters, eras]."""
 
-    def scores(self, encoded: Codes, eras: Array, route: Route) -> Scores:
+    def scores(self, encoded: Codes, gaps: Gaps, eras: Array, route: Route) -> Scores:
         """Tag scores [characters, 4], each under the cell that serves the character's era."""
 
-    def scores_by_route(self, encoded: Codes, eras: Array, routes: Sequence[Route]) -> list[Scores]:
+    def scores_by_route(
+        self, encoded: Codes, gaps: Gaps, eras: Array, routes: Sequence[Route]
+    ) -> list[Scores]:
         """The same under several routes, sharing what work it can."""
 
 
@@ -70,11 +71,10 @@ class Pipeline:
         self._prices = bind(era_tables(config, standard))
         self._has_context = context and self._era is None and config.era_prices.context > 0
         self.route = _route(config, standard)
-        self._setup = None
+        self.setup = None  # what the kernel needs to do all stages in one call
         if isinstance(scorer, KernelScorer):
-            self._setup = bind(
-                Setup(scorer.tables, self._prices, self.route, self._era is None, self._era or 0)
-            )
+            choice = self._era is None, self._era or 0, self._has_context
+            self.setup = bind(Setup(scorer.tables, self._prices, self.route, *choice))
 
     def _history(self, text: str) -> tuple[Scores, Kinds]:
         """Its evidence and kinds, which are all that later lines need of it."""
@@ -86,8 +86,8 @@ class Pipeline:
 
     def _encode(
         self, text: str, history: str | None, fixed: Fixed | None
-    ) -> tuple[Codes, tuple[Any, ...], Array]:
-        """The encoded text, the fields of `Scored` before `eras`, and the eras."""
+    ) -> tuple[Codes, Gaps, Array, tuple[Any, ...]]:
+        """What the scorer takes, and the fields of `Scored` before `scores`."""
         codes = to_codes(text)
         ids, kinds, gaps, needs_rules = read_characters(codes, self._id_of, self._kind_of)
         if needs_rules:
@@ -104,7 +104,7 @@ class Pipeline:
             elif self._has_context and "\n" in text:
                 leanings = leanings_apart(self._prices, evidence, kinds, codes)
             eras = follow_eras(self._prices, evidence, kinds, gaps, leanings)
-        return encoded, (text, codes, ids, kinds, gaps, evidence), eras
+        return encoded, gaps, eras, (text, codes, ids, kinds, gaps, evidence, eras)
 
     def score(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Scored:
         """Everything but the cut.
@@ -112,32 +112,22 @@ class Pipeline:
         With a `history`, even an empty one, `text` continues that document. Without one, each text of a
         batch is a document of its own.
         """
-        encoded, stages, eras = self._encode(text, history, fixed)
-        scores = self.scorer.scores(encoded, eras, self.route)
-        return tuple.__new__(Scored, (*stages, eras, scores, self.transitions))
+        encoded, gaps, eras, stages = self._encode(text, history, fixed)
+        scores = self.scorer.scores(encoded, gaps, eras, self.route)
+        return tuple.__new__(Scored, (*stages, scores, self.transitions))
 
     def read(self, text: str, history: str | None = None, fixed: Fixed | None = None) -> Reading:
-        setup = self.short_setup(text) if history is None and fixed is None else None
-        if setup is None or (arrays := read_short(setup, id(text), len(text))) is None:
+        setup = self.setup if history is None and fixed is None and len(text) <= SHORT else None
+        if setup is None or (arrays := read_short(setup, id(text))) is None:
             return decode(self.score(text, history, fixed))
-        codes, ids, kinds, gaps, evidence, eras, scores, bounds = arrays
+        codes, (ids, kinds, gaps, evidence, eras, scores, bounds) = arrays
         stages = text, codes, ids, kinds, gaps, evidence if self._era is None else None, eras, scores
         return tuple.__new__(Reading, (*stages, self.transitions, gaps, bounds))
 
-    def short_setup(self, text: object) -> Setup | None:
-        """What the kernel needs to do all stages in one call, if this text suits that."""
-        short = type(text) is str and len(text) <= SHORT and not (self._has_context and "\n" in text)
-        return self._setup if short else None
-
-    def quick_words(self, text: Any) -> list[str] | None:
-        """The words of a short line, or None for a text that needs `read`."""
-        result: list[list[str] | None] = [None]
-        if (setup := self.short_setup(text)) is not None:
-            cut_short(setup, id(text), len(text), id(result), KEPT.slots)
-        return result[0]
-
     def read_standards(self, text: str, standards: Sequence[str]) -> list[Reading]:
         """A reading in each standard, from one pass of the encoder. All have the same eras."""
-        encoded, stages, eras = self._encode(text, None, None)
-        each = self.scorer.scores_by_route(encoded, eras, [_route(self.config, name) for name in standards])
-        return [decode(Scored._make((*stages, eras, scores, self.transitions))) for scores in each]
+        encoded, gaps, eras, stages = self._encode(text, None, None)
+        each = self.scorer.scores_by_route(
+            encoded, gaps, eras, [_route(self.config, name) for name in standards]
+        )
+        return [decode(Scored._make((*stages, scores, self.transitions))) for scores in each]

@@ -7,15 +7,15 @@ import numpy as np
 
 from crosswise.base.arrays import Codes, Offsets
 from crosswise.kernel.binding import bind
-from crosswise.kernel.trie import walk
-from crosswise.kernel.viterbi import viterbi
+from crosswise.kernel.user_index import add_entries, empty_index, find_entries
 from crosswise.kernel.weighing import Judge
-from crosswise.kernel.wishes import FORBIDDEN, claim, forbid
+from crosswise.kernel.wishes import FORBIDDEN, grant
 from crosswise.pipeline.decoding import Reading
 from crosswise.pipeline.pipeline import Pipeline
 from crosswise.tables.layout import TextTables
-from crosswise.tables.trie import VALUE, build_trie
-from crosswise.text.codes import CODE_POINTS, from_codes, to_codes
+from crosswise.text.codes import from_codes, to_codes
+
+_SPARE_CHARACTERS, _SPARE_LENGTH = 2000, 32
 
 
 class Wish(NamedTuple):
@@ -26,30 +26,37 @@ class Wish(NamedTuple):
 
 
 class Preferences:
-    """A user's words, ready to match. It never changes, so threads can share it."""
+    """A user's words, ready to match, with room for a quarter more. Threads can share it."""
 
     def __init__(self, wishes: Mapping[str, Wish], tables: TextTables, pipeline: Pipeline) -> None:
-        """Of two words that differ only in script, the later decides."""
-        prices, script_of = pipeline.config.word_prices, tables.script_of
+        prices, self._script_of = pipeline.config.word_prices, tables.script_of
         rows = [
             [prices.new_over_string, prices.new_over_word],
             [prices.known_over_string, prices.known_over_word],
         ]
-        self._judge = bind(Judge(tables, pipeline.route, pipeline.transitions, np.array(rows, np.float32)))
-        codes = script_of[to_codes("".join(wishes))]
-        symbol_of = np.cumsum(used := np.bincount(codes, minlength=CODE_POINTS) > 0) * used
-        self._symbol_of = symbol_of.astype(np.uint32)[script_of]
-        lengths = np.fromiter(map(len, wishes), np.int64)
-        kinds, cuts = np.array([wish[:2] for wish in wishes.values()], np.uint32).T
-        self._nodes, self._levels, last = build_trie(symbol_of[codes], lengths, int(used.sum()) + 1)
-        self._nodes[last, VALUE] = kinds | cuts << 2
-        self._forbids = bool((kinds == FORBIDDEN).any())
-        self._script_of, folded, ends = script_of, from_codes(codes), np.cumsum(lengths).tolist()
-        self._tags = {
-            folded[end - len(word) : end]: wish.tag
-            for (word, wish), end in zip(wishes.items(), ends, strict=True)
-            if wish.tag and wish.kind != FORBIDDEN
-        }
+        judge = bind(Judge(tables, pipeline.route, pipeline.transitions, np.array(rows, np.float32)))
+        self._room = 5 * sum(map(len, wishes)) // 4 + _SPARE_CHARACTERS
+        self._longest = max(map(len, wishes)) + _SPARE_LENGTH
+        self.index = bind(empty_index(judge, self._room, self._longest))
+        self._tags: dict[str, str] = {}
+        self.add(wishes)
+
+    def add(self, wishes: Mapping[str, Wish]) -> bool:
+        """Whether there was room for them. Of two words that differ only in script, the later decides."""
+        codes = to_codes("".join(wishes))
+        if len(codes) > self._room or max(map(len, wishes)) > self._longest:
+            return False
+        self._room -= len(codes)
+        ends = np.fromiter(map(len, wishes), np.int64).cumsum()
+        values = np.array([wish.kind | wish.cuts << 2 for wish in wishes.values()], np.uint32)
+        add_entries(self.index, codes, ends, values)
+        folded = from_codes(self._script_of.take(codes))
+        for (word, wish), end in zip(wishes.items(), ends.tolist(), strict=True):
+            if wish.kind == FORBIDDEN:
+                self._tags.pop(folded[end - len(word) : end], None)
+            elif wish.tag:
+                self._tags[folded[end - len(word) : end]] = wish.tag
+        return True
 
     def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> dict[int, str]:
         if not self._tags:
@@ -59,17 +66,12 @@ class Preferences:
         return {token: tag for token, tag in enumerate(map(self._tags.get, words)) if tag}
 
     def find(self, reading: Reading) -> Codes:
-        return walk(self._nodes, self._levels, self._symbol_of.take(reading.codes))
+        return find_entries(self.index, reading.codes)
 
     def apply(self, reading: Reading) -> Reading:
         found = self.find(reading)
         if not len(found):
             return reading
-        bounds, scores, gaps = reading.bounds, reading.scores, reading.gaps.copy()
-        if claim(self._judge, found, reading.ids, reading.kinds, reading.eras, scores, bounds, gaps):
-            bounds = viterbi(scores, reading.transitions, gaps)
-        if self._forbids:
-            forbidden = found[found[:, VALUE] >= FORBIDDEN]
-            while forbid(forbidden, bounds, scores, reading.transitions, gaps):
-                bounds = viterbi(scores, reading.transitions, gaps)
+        text = reading.ids, reading.kinds, reading.eras
+        bounds, gaps = grant(self.index.judge, found, *text, reading.scores, reading.gaps, reading.bounds)
         return reading._replace(bounds=bounds, constraints=gaps)

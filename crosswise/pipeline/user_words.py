@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from crosswise.base.errors import UsageError
+from crosswise.base.forking import STARTING
 from crosswise.dictionary.wordlist import Entry, parse_entries, read_entries
+from crosswise.kernel.objects import Shortcut
 from crosswise.kernel.wishes import FORBIDDEN, FORCED, PREFERRED
 from crosswise.pipeline.batches import Text, as_text
 from crosswise.pipeline.engine import Engine
@@ -45,21 +47,25 @@ def _wish_for(frequency: int | None, tag: str | None, force: bool) -> Wish:
 
 
 class UserWords:
-    """Wishes in the order given, and their index, which is rebuilt at the first use after a change."""
+    """Wishes in the order given, and their index, which catches up at the first use after a change."""
 
     def __init__(self) -> None:
         self.wishes: dict[str, Wish] = {}
-        self._changes = 0
-        self._indexed: tuple[int, Preferences | None] = 0, None
+        self.shortcuts: dict[object, Shortcut] = {}  # by mode; they hold the index, so a change drops them
+        self._unindexed: dict[str, Wish] = {}
+        self._preferences: Preferences | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"wishes": dict(self.wishes), "_indexed": (0, None)}
+        return vars(UserWords()) | {"wishes": dict(self.wishes), "_unindexed": dict(self.wishes)}
 
     def _wish(self, word: str, wish: Wish) -> None:
         if word:
-            earlier = self.wishes.pop(word, wish)  # the latest wish must come last
-            self.wishes[word] = wish if wish.tag or not earlier.tag else wish._replace(tag=earlier.tag)
-            self._changes += 1
+            with STARTING:
+                earlier = self.wishes.pop(word, wish)  # the latest wish must come last
+                self._unindexed.pop(word, None)
+                wish = wish if wish.tag or not earlier.tag else wish._replace(tag=earlier.tag)
+                self.wishes[word] = self._unindexed[word] = wish
+                self.shortcuts.clear()
 
     def load(self, source: WordList, *, force: bool) -> None:
         for word, frequency, tag in _entries(source):
@@ -74,8 +80,9 @@ class UserWords:
         self._wish(_as_word("".join(parts)), Wish(FORBIDDEN, cuts))
 
     def preferences(self, engine: Engine, pipeline: Pipeline) -> Preferences | None:
-        changes, preferences = self._indexed
-        if changes != (latest := self._changes):
-            preferences = Preferences(dict(self.wishes), engine.tables, pipeline)
-            self._indexed = latest, preferences
-        return preferences
+        if self._unindexed:
+            with STARTING:
+                if self._unindexed and not (self._preferences and self._preferences.add(self._unindexed)):
+                    self._preferences = Preferences(self.wishes, engine.tables, pipeline)
+                self._unindexed = {}
+        return self._preferences

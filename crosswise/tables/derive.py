@@ -5,7 +5,7 @@ import numpy as np
 from crosswise.base.arrays import Array
 from crosswise.base.cache import Arrays
 from crosswise.model.model import Model
-from crosswise.tables.entries import build_entries, word_classes
+from crosswise.tables.entries import build_entries
 from crosswise.tables.layout import TextTables
 from crosswise.tables.network import network_tables
 from crosswise.text.codes import CODE_POINTS, to_codes
@@ -26,15 +26,13 @@ def _script_table(model: Model) -> Array:
 
 def derive_tables(model: Model, *, network: bool) -> Arrays:
     """By name, the fields of `TextTables`, and if asked those of `NetworkTables`."""
-    classes = word_classes(model)
-    nodes, levels, entries = build_entries(model, classes)
+    entries = build_entries(model)
     text = TextTables(
         id_of=model.vocabulary.character_ids,
         kind_of=kind_table(),
         script_of=_script_table(model),
-        nodes=nodes,
-        levels=levels,
-        entries=entries,
-        trusted=classes.trusted,
+        nodes=entries.nodes,
+        levels=entries.levels,
+        standing=np.ascontiguousarray(entries.standing),
     )
-    return text._asdict() | (network_tables(model, classes, text)._asdict() if network else {})
+    return text._asdict() | (network_tables(model, entries)._asdict() if network else {})

@@ -4,21 +4,18 @@ import numpy as np
 
 from crosswise.base.arrays import Array
 from crosswise.base.bmes import TAGS
-from crosswise.base.eras import ERAS
+from crosswise.base.threads import in_threads
 from crosswise.dictionary.facts import BANDS, PLACE_OF, PLACES
-from crosswise.model.cells import all_cells
+from crosswise.model.cells import Cell, all_cells
 from crosswise.model.config import Architecture
 from crosswise.model.model import Model
 from crosswise.tables import trie
-from crosswise.tables.entries import Classes
+from crosswise.tables.entries import Classes, Entries
 from crosswise.tables.layout import (
     CHARACTER_TAPS,
     ERA_UNIT,
-    PAIR_ERAS,
-    PAIR_ROW,
     PAIR_TAPS,
     NetworkTables,
-    TextTables,
 )
 
 
@@ -30,16 +27,17 @@ def _peak(table: Array) -> float:
     return max(float(table.max(initial=0)), -float(table.min(initial=0)), 1e-6)
 
 
-def _padded(table: Array, kind: type = np.float32) -> Array:
-    """With zeros up to the kernel's width."""
-    width = table.shape[-1]
-    result: Array = np.zeros((*table.shape[:-1], max(16, 1 << (width - 1).bit_length())), kind)
-    result[..., :width] = table
-    return result
+def _longest(table: Array) -> float:
+    """The greatest sum of a vector's magnitudes."""
+    return max(float(np.abs(table).sum(-1).max(initial=0)), 1e-6)
 
 
 def _integers(table: Array, unit: float, kind: type) -> Array:
-    return _padded(np.rint(table * np.float32(1 / unit)), kind)
+    """With zeros up to the kernel's width."""
+    width = table.shape[-1]
+    result: Array = np.zeros((*table.shape[:-1], max(16, 1 << (width - 1).bit_length())), kind)
+    result[..., :width] = np.rint(table * np.float32(1 / unit))
+    return result
 
 
 def _taps(model: Model) -> tuple[Array, Array]:
@@ -60,35 +58,44 @@ def _taps(model: Model) -> tuple[Array, Array]:
     return characters, pairs
 
 
-def _era_tables(model: Model, characters: Array, pairs: Array, entries: Array) -> Array:
-    """Put each pair's era logits in its entry, and return those of the characters."""
+def _era_logits(model: Model, characters: Array, pairs: Array) -> tuple[Array, Array]:
+    """`character_eras` and `pair_eras`."""
     weights, to_eras = model.weights, model.weights["discriminator.weight"].T
     of_pair = sum(pairs[:, tap] @ to_eras for tap in range(PAIR_TAPS)) + weights["discriminator.cues"]
-    steps = np.rint(of_pair / ERA_UNIT).clip(-32000, 32000).astype(np.int16)
-    entries[:, PAIR_ERAS:] = steps.view(np.uint32)[entries[:, PAIR_ROW]]
-    return np.asarray(characters.sum(1) @ to_eras + weights["discriminator.bias"], np.float32)
-
-
-def _fact_rows(model: Model, found: Classes) -> tuple[Array, Array, Array]:
-    """Keys and values for each place in each class of word, and [cells, classes] to its first row."""
-    weights, hidden, first_rows, used = model.weights, [], [], 1
-    hidden.append(np.zeros((1, model.config.architecture.fact_width), np.float32))  # row 0: no candidate
-    for at, cell in enumerate(all_cells(model.config)):
-        bands, length = found.bands[at], found.lengths[at]
-        table = weights[f"memory.facts.{cell.standard}"]
-        facts = sum(table[field * BANDS :][column] for field, column in enumerate(bands.T))
-        first_place = PLACE_OF[length, 0]
-        places = PLACE_OF[length, length - 1] - first_place + 1
-        first = np.cumsum(places) - places
-        place = np.arange(places.sum()) + np.repeat(first_place - first, places)
-        hidden.append(np.maximum(np.repeat(facts, places, axis=0) + weights["memory.places"][place], 0))
-        first_rows.append(np.append(first + used, 0)[found.row[at]])
-        used += len(place)
-    rows = np.concatenate(hidden)
-    keys, values = (
-        rows @ weights[f"memory.{n}.weight"].T + weights[f"memory.{n}.bias"] for n in ("key", "value")
+    return (
+        np.asarray(characters.sum(1) @ to_eras + weights["discriminator.bias"], np.float32),
+        np.rint(of_pair / ERA_UNIT).clip(-32000, 32000).astype(np.int16),
     )
-    return keys, values, np.array(first_rows, np.uint32) * model.config.architecture.memory
+
+
+def _facts(model: Model, cell: Cell, classes: Classes) -> tuple[Array, Array, Array]:
+    """A cell's keys and values, a row for each place in each class, and each class's first row."""
+    weights, lengths = model.weights, classes.lengths
+    table = weights[f"memory.facts.{cell.standard}"]
+    facts = sum(table[field * BANDS :][column] for field, column in enumerate(classes.bands.T))
+    first_place = PLACE_OF[lengths, 0]
+    places = PLACE_OF[lengths, lengths - 1] - first_place + 1
+    first = np.cumsum(places) - places
+    place = np.arange(places.sum()) + np.repeat(first_place - first, places)
+    hidden = np.maximum(np.repeat(facts, places, axis=0) + weights["memory.places"][place], 0)
+    own = weights["memory.words.weight"][np.repeat(classes.words, places)]
+    keys, values = (
+        hidden @ weights[f"memory.{n}.weight"].T + weights[f"memory.{n}.bias"] for n in ("key", "value")
+    )
+    return keys + own, values + own * weights["memory.word_gate"][place], first
+
+
+def _memory(model: Model, entries: Entries) -> tuple[list[Array], list[Array], Array]:
+    """All keys and all values, in pieces, and `word_rows`."""
+    shape = model.config.architecture
+    cells = list(zip(all_cells(model.config), entries.classes, strict=True)) if shape.memory else []
+    keys = [np.zeros((2, shape.width), np.float32)]
+    values, word_rows = keys.copy(), np.zeros(entries.class_of.shape, np.uint32)
+    for at, (own_keys, own_values, first) in enumerate(in_threads(lambda own: _facts(model, *own), cells)):
+        word_rows[at] = np.append(0, first + sum(map(len, keys)))[entries.class_of[at]]
+        keys.append(own_keys)
+        values.append(own_values)
+    return keys, values, word_rows
 
 
 def _heads(model: Model) -> tuple[Array, Array, Array]:
@@ -102,7 +109,7 @@ def _heads(model: Model) -> tuple[Array, Array, Array]:
         offsets[at, : len(halves)] = halves
         outputs[at, : len(halves)] = np.split(output @ weights["fusion.weight"], len(halves), axis=1)
         biases[at] = output @ weights["fusion.bias"] + weights[f"outputs.{cell.standard}.bias"]
-    return _padded(offsets), _padded(outputs), biases
+    return offsets, outputs, biases
 
 
 def _check_weights(model: Model) -> None:
@@ -120,38 +127,37 @@ def _check_weights(model: Model) -> None:
             raise ValueError(f"{name} has the wrong size, or holds no numbers")
 
 
-def network_tables(model: Model, found: Classes, text: TextTables) -> NetworkTables:
-    """This also fills in the pairs' era logits in `text.entries`."""
+def network_tables(model: Model, entries: Entries) -> NetworkTables:
     _check_weights(model)
-    weights, cells = model.weights, all_cells(model.config)
-    (characters, pairs), words = _taps(model), weights["memory.words.weight"]
-    keys, values, class_rows = _fact_rows(model, found)
+    characters, pairs = _taps(model)
+    keys, values, word_rows = _memory(model, entries)
     offsets, outputs, biases = _heads(model)
-    # Units are chosen so that the sum of all taps fits in sixteen bits.
-    state_unit = (CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs)) / 31000
+    # Units are chosen so that every vector fits in 16 bits, and every dot product in 32.
+    state_peak = CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs) + _peak(offsets)
+    value_peak = max(map(_peak, values))
+    state_unit = (max(state_peak, value_peak) + value_peak) / 31000
     pair_step = int(_peak(pairs) / 127 / state_unit) + 1
-    word_unit, value_unit = max(_peak(words) / 127, _peak(keys) / 32000), _peak(values) / 32000
-    alone = text.entries[text.nodes[: model.vocabulary.size, trie.VALUE]]
+    key_unit = max(max(_peak(own) / 127, _longest(own) / 32000) for own in keys)
+    output_unit = _longest(outputs) / 32000
+    facts = [
+        np.concatenate([_integers(own, unit, np.int8) for own in pieces])
+        for pieces, unit in ((keys, key_unit), (values, value_peak / 127))
+    ]
+    taps = np.pad(characters.reshape(-1, characters.shape[2]), ((1, 0), (0, 0)))
     return NetworkTables(
-        character_eras=_era_tables(model, characters, pairs, text.entries),
-        characters=_integers(characters, state_unit, np.int16),
+        *_era_logits(model, characters, pairs),
+        characters=_integers(taps, state_unit, np.int16),
         pairs=_integers(pairs, state_unit * pair_step, np.int8),
-        words=_integers(words, word_unit, np.int8),
-        single_rows=np.stack(
-            [class_rows[at, alone[:, ERAS.index(cell.era)]] for at, cell in enumerate(cells)]
-        ),
-        class_rows=class_rows,
-        facts=np.stack(
-            [_integers(keys, word_unit, np.int16), _integers(values, value_unit, np.int16)], axis=1
-        ),
-        gates=_padded(weights["memory.word_gate"] * (word_unit / value_unit)),
-        offsets=offsets,
-        outputs=outputs,
+        single_rows=word_rows.take(entries.nodes[: model.vocabulary.size, trie.VALUE], axis=1),
+        word_rows=np.ascontiguousarray(word_rows.T),
+        facts=np.stack(facts, axis=1),
+        offsets=_integers(offsets, state_unit, np.int16),
+        outputs=_integers(outputs, output_unit, np.int16),
         biases=biases,
-        transitions=weights["crf.transitions"].reshape(TAGS, TAGS).astype(np.float32),
+        transitions=model.weights["crf.transitions"].reshape(TAGS, TAGS).astype(np.float32),
         pair_step=np.int16(pair_step),
-        state_unit=np.float32(state_unit),
-        key_unit=np.float32(word_unit * model.config.key_scale * np.log2(np.e)),
-        value_unit=np.float32(value_unit),
+        key_unit=np.float32(state_unit * key_unit * model.config.key_scale * np.log2(np.e)),
+        value_unit=np.float32(256 * value_peak / 127 / state_unit),
+        output_unit=np.float32(state_unit * output_unit),
         concatenated=np.bool_(model.config.architecture.fusion == "concat"),
     )

@@ -23,6 +23,9 @@ BREAK = 1 << 9  # ends a line
 SYMBOL = 1 << 10  # brackets, quotation marks and such as ¶, which join only each other
 SIGN = 1 << 11  # may belong to a number or a Latin word, but not to the Han beside it
 NOTATION = 1 << 12  # may start the description of a character that Unicode lacks
+PICTURE = 1 << 13  # emoji, which a joiner may bind into one
+CONTROL = 1 << 14  # shares no grapheme cluster
+PREFIX = 1 << 15  # an EXTENDER that belongs to what follows it
 
 _PAUSES = {
     COMMA: "，,、—…",
@@ -45,6 +48,9 @@ _FLAGS = {
     SYMBOL: rf"[[\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}\p{{S}}\x22＂¶§†‡※‖⁂⁎⁑⁕〽]--{_SIGNS}--{_AS_HAN}]",
     SIGN: rf"[{_SIGNS}--\p{{L}}--{_AS_HAN}]",
     NOTATION: r"[\u2ff0-\u2fff\u31ef\[\&]",
+    PICTURE: r"\p{Extended_Pictographic}",
+    CONTROL: r"[\p{GCB=Control}\r\n]",
+    PREFIX: r"\p{GCB=Prepend}",
 }
 
 

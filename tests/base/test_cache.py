@@ -62,3 +62,16 @@ def test_damaged_code_is_not_loaded(opened):
     assert cache.cached_bytes(path) == b"code" * 100
     damage(path)
     assert cache.cached_bytes(path) is None
+
+
+def test_a_models_files_are_read_again_only_when_they_change(opened, tmp_path, monkeypatch):
+    (file := tmp_path / "weights").write_bytes(b"weights" * 100)
+    first = cache.digests("model", [file])
+    assert not cache.ROOT.exists()  # it might still change unseen
+    monkeypatch.setattr(cache, "_SETTLED", -1)
+    assert cache.digests("model", [file]) == first
+    with monkeypatch.context() as patch:
+        patch.setattr(cache, "file_digest", None)
+        assert cache.digests("model", [file]) == first
+    damage(file)
+    assert cache.digests("model", [file]) != first

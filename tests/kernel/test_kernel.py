@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from lattices import random_lattice
 from torchcrf import CRF
 
 from crosswise import Segmenter
-from crosswise.base.arrays import CUT, JOIN
+from crosswise.base.arrays import CUT, FREE, JOIN
 from crosswise.base.bmes import IMPOSSIBLE, B, E, M, S
 from crosswise.dictionary.automaton import Automaton
 from crosswise.kernel.trie import walk
@@ -67,9 +68,9 @@ def test_viterbi_agrees_with_pytorch_crf(seed):
 
 def assert_twins(model, text, **options):
     kernel, network = (Segmenter(model, engine=e, **options).read(text)[0] for e in ("kernel", "torch"))
-    words = np.array([not character.isspace() for character in text])
+    undecided = np.minimum(kernel.gaps[:-1], kernel.gaps[1:]) == FREE
     assert (kernel.eras == network.eras).mean() > 0.999
-    assert np.abs(kernel.scores - network.scores)[words].mean() < 0.05
+    assert np.abs(kernel.scores - network.scores)[undecided].mean() < 0.05
     assert len(set(kernel.bounds.tolist()) ^ set(network.bounds.tolist())) <= len(text) / 1000
 
 
@@ -106,6 +107,29 @@ def test_one_call_gives_what_the_stages_do(leaning_model, options):
         quick, (staged, starts, ends) = segmenter.read(line)[0], segmenter.read(line, history="")
         assert all(map(np.array_equal, quick, staged))
         assert segmenter.lcut(line) == [line[start:end] for start, end in zip(starts, ends)]
+
+
+@pytest.mark.parametrize("has_words", [False, True])
+def test_one_call_gives_what_a_batch_does_in_every_mode(has_words):
+    segmenter = Segmenter()
+    if has_words:
+        for line in REAL_LINES:
+            segmenter.add_word(line[1:4], tag="own")
+            segmenter.del_word(line[-3:-1])
+    lines = [*REAL_LINES, "见a.b 👍🏽", "好\n" * 3, "".join(REAL_LINES) * 20, "", "好的".encode()]
+    calls = {
+        "default": segmenter.lcut,
+        "search": segmenter.lcut_for_search,
+        "all": partial(segmenter.lcut, cut_all=True),
+    }
+    for mode, call in calls.items():
+        assert list(map(call, lines)) == list(segmenter.cut_batch(lines, mode))
+
+
+def test_a_long_unbroken_text_is_decoded_without_overflow():
+    scores = np.tile(np.array([[900, 0, 0, 0], [0, 0, 900, 0]], np.float32), (5000, 1))
+    bounds = viterbi(scores, np.zeros((4, 4), np.float32), np.zeros(len(scores) + 1, np.uint8))
+    assert bounds.tolist() == list(range(0, len(scores) + 1, 2))
 
 
 def test_viterbi_takes_any_memory_order(segmenter):

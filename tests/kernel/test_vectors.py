@@ -24,34 +24,60 @@ def row_of(table, row, width):
 @numba.njit
 def arithmetic(table, width):
     a, b = v.load(table, 0, width), v.load(table, 1, width)
-    out, sums = np.empty_like(table), np.empty(4, np.float32)
+    out = np.empty_like(table)
     v.store(out, 0, a * b + a)
     v.store(out, 1, a * 2 + 0.5)
     v.store(out, 2, v.larger(a, b))
     v.store(out, 3, v.relu(a))
-    v.store(sums, 0, v.totals(a, b, v.load(table, 2, width), v.load(table, 3, width)))
-    return out, sums, v.total(a)
+    return out, v.total(a)
 
 
 @pytest.mark.parametrize("width", WIDTHS)
 def test_arithmetic(width):
     table = floats(width)
-    (a, b), (out, sums, first) = table[:2], arithmetic(table, width)
+    (a, b), (out, first) = table[:2], arithmetic(table, width)
     assert out == pytest.approx(np.array([a * b + a, a * 2 + 0.5, np.maximum(a, b), a.clip(0)]), abs=1e-6)
-    assert [*sums, first] == pytest.approx([*table.sum(1), a.sum()], abs=1e-5)
+    assert first == pytest.approx(a.sum(), abs=1e-5)
+
+
+@numba.njit
+def dots_and_share(table, width):
+    a, b, c = v.load(table, 0, width), v.load(table, 1, width), v.load(table, 2, width)
+    dots, part = np.empty(4, np.int32), np.empty_like(table[0])
+    v.store(dots, 0, v.totals(v.products(a, a), v.products(a, b), v.products(a, c), v.products(b, c)))
+    v.store(part, 0, v.share(a, 20000))
+    return dots, v.total(v.products(a, b)), part
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+def test_sixteen_bit_arithmetic(width):
+    a, b, c, _ = table = (floats(width) * 3000).astype(np.int64)
+    dots, dot, part = dots_and_share(table.astype(np.int16), width)
+    assert [*dots, dot] == [a @ a, a @ b, a @ c, b @ c, a @ b]
+    assert part.tolist() == (a * 20000 >> 16).tolist()
+
+
+def test_lanes_are_picked_and_compared():
+    reverse = v.picker(3, 2, 1, 0)
+
+    @numba.njit
+    def run(numbers):
+        own, out = v.as_int32(v.load(numbers, 0, v.FOUR)), np.empty(4, np.int32)
+        v.store(out, 0, v.where(own, reverse(own), 9))
+        return out, v.larger_lanes(own, reverse(own))
+
+    out, larger = run(np.array([-2.5, 0, -1, 7], np.float32))
+    assert (out.tolist(), larger) == ([7, 9, 0, -2], 0b1010)
 
 
 def test_integers_keep_their_signs():
     @numba.njit
-    def widen(small, packed):
-        out = np.empty((2, 4), np.float32)
+    def widen(small):
+        out = np.empty(4, np.float32)
         v.store(out, 0, v.as_float(v.as_int16(v.load(small, 0, v.FOUR)) * 200 + 1))
-        v.store(out, 1, v.as_float(v.load_halves(packed, 1)))
         return out
 
-    halves = np.array([9, 9, -32768, -1, 2, 32767], np.int16).view(np.uint32)
-    found = widen(np.array([-128, -1, 0, 127], np.int8), halves)
-    assert found.tolist() == [[-25599, -199, 1, 25401], [-32768, -1, 2, 32767]]
+    assert widen(np.array([-128, -1, 0, 127], np.int8)).tolist() == [-25599, -199, 1, 25401]
 
 
 def test_exp2_has_about_four_digits_and_stays_finite():

@@ -1,14 +1,12 @@
-import numpy as np
 import pytest
 import regex
 
 from crosswise.base.arrays import CUT
-from crosswise.kernel.stretches import cluster_stretches
 
 FRAMES = ["{}", "其字作{}也", "见（{}）。", "他说{}，很好"]
 
 
-@pytest.mark.parametrize("symbol", '()（）[]【】《》〈〉〔〕「」“”"{}<>¶§†※★◎△→+=|/*#@&_℃')
+@pytest.mark.parametrize("symbol", '()（）[]【】《》〈〉〔〕「」“”"{}<>¶§†※★◎△→+=|/*#@&_℃，。、：—…')
 def test_no_symbol_can_join_han(segmenter, symbol):
     assert segmenter.read(f"舉孝{symbol}公乃")[0].gaps[2:4].tolist() == [CUT, CUT]
 
@@ -54,8 +52,4 @@ def test_what_only_looks_like_one_token(segmenter, text, apart):
 
 @pytest.mark.parametrize("text", ["🇸🇬" * 50, "好" + "🇸🇬" * 50 + "🇸", "🇸\u0301🇸🇬🇨🇳\u0301"])
 def test_flags_are_matched_one_at_a_time(segmenter, text):
-    """`regex` takes quadratic time over a row of them."""
     assert segmenter.lcut(text) == regex.findall(r"\X", text)
-    reading = segmenter.read(text)[0]
-    seen, _ = cluster_stretches(reading.codes, reading.kinds)
-    assert np.convolve(seen >= 0x1F1E6, [1, 1, 1]).max() == 2

@@ -4,8 +4,10 @@ import numpy as np
 from crosswise.model.config import EraPrices, SearchRules
 from crosswise.model.folder import ModelFolder
 from crosswise.tables.derive import derive_tables
-from crosswise.tables.entries import word_classes
+from crosswise.tables.entries import build_entries
 from crosswise.tables.eras import era_tables
+from crosswise.tables.layout import TRUSTED
+from crosswise.tables.trie import VALUE
 from crosswise.text.kinds import COMMA
 
 
@@ -14,23 +16,23 @@ def test_tables_have_the_documented_layout(toy_model):
     tables, size = derive_tables(model, network=True), model.vocabulary.size
     cells, width = sum(len(standard.eras) for standard in model.config.standards), 32
     expected = {
-        "characters": (np.int16, (size, 5, width)),
+        "characters": (np.int16, (1 + size * 5, width)),
         "pairs": (np.int8, (len(model.weights["encoder.pair_keys"]) + 1, 2, width)),
         "single_rows": (np.uint32, (cells, size)),
-        "class_rows": (np.uint32, (cells, len(tables["trusted"]))),
-        "outputs": (np.float32, (cells, 2, 4, width)),
-        "offsets": (np.float32, (cells, 2, width)),
+        "word_rows": (np.uint32, (tables["standing"].shape[1], cells)),
+        "outputs": (np.int16, (cells, 2, 4, width)),
+        "offsets": (np.int16, (cells, 2, width)),
     }
     assert {name: (tables[name].dtype, tables[name].shape) for name in expected} == expected
-    assert tables["class_rows"].max() < len(tables["facts"])
-    assert tables["entries"][:, :4].max() < len(tables["trusted"])
+    assert tables["word_rows"].max() < len(tables["facts"])
+    assert tables["nodes"][:, VALUE].max() < len(tables["word_rows"])
 
 
 def test_the_model_decides_which_words_are_trusted(toy_model):
     model = ModelFolder(toy_model).load()
-    assert word_classes(model).trusted.any()
+    assert build_entries(model).standing.max() >= TRUSTED
     model.config = msgspec.structs.replace(model.config, search=SearchRules(as_word=10**6))
-    assert not word_classes(model).trusted.any()
+    assert build_entries(model).standing.max() < TRUSTED
 
 
 def test_a_lone_line_pays_to_be_historical_and_an_unknown_era_is_barred(toy_model):
