@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import jieba
@@ -81,8 +82,11 @@ def time_library(source: Path, lines: list[str]) -> None:
     for kind, text in [*unseen, *other_kinds(lines)]:
         ours, rust = best_times(batch(segmenter, text), each(rjieba.cut, text))
         row(f"`cut_batch`, {kind}", f"{rust / ours:.2f}x rjieba")
+    for length in (20, 100):
+        text = pieces(take(lines, 1_000_000), length)
+        ours, rust = best_times(each(segmenter.lcut, text), each(rjieba.cut, text))
+        row(f"`lcut`, {length} characters", f"{rust / ours:.2f}x rjieba")
     calls: dict[str, tuple[Callable[[str], object], Callable[[str], object]]] = {
-        "lcut": (segmenter.lcut, jieba.lcut),
         "tokenize": (lambda s: list(segmenter.tokenize(s)), lambda s: list(jieba.tokenize(s))),
         "lcut_for_search": (segmenter.lcut_for_search, jieba.lcut_for_search),
         "analyze": (segmenter.analyze, lambda s: list(jieba.tokenize(s))),
@@ -93,6 +97,22 @@ def time_library(source: Path, lines: list[str]) -> None:
         )
         short, long = (python / ours for ours, python in timed)
         row(f"`{name}`", f"{short:.1f}x jieba on 20 characters, {long:.1f}x on paragraphs")
+
+
+def time_new_words(lines: list[str]) -> None:
+    def loop(segmenter: crosswise.Segmenter | jieba.Tokenizer) -> Work:
+        segmenter.initialize()
+        unused = iter(pieces(lines, 20))
+
+        def work() -> None:
+            for text in islice(unused, 1000):
+                segmenter.add_word(text[5:8])
+                segmenter.lcut(text)
+
+        return work
+
+    ours, python = best_times(loop(crosswise.Segmenter()), loop(jieba.Tokenizer()))
+    row("`add_word` then `lcut`, 1,000 times", f"{ours / python:.2f}x jieba's time")
 
 
 def command(*arguments: object, env: dict[str, str] | None = None) -> Work:
@@ -169,6 +189,7 @@ def main() -> None:
     print("| interface | speed |\n|---|---|")
     if arguments.only != "command":
         time_library(arguments.data, lines)
+        time_new_words(lines)
     if arguments.only != "library":
         with tempfile.TemporaryDirectory() as folder:
             time_command(lines, Path(folder))
