@@ -53,13 +53,19 @@ def _error_groups(groups: Sequence[Result]) -> Table:
     return table
 
 
+def _percent(result: Result, key: str) -> str:
+    """Blank where there was nothing to measure."""
+    words = {"oov_recall": result["oov_rate"], "iv_recall": 1 - result["oov_rate"]}.get(key, 1)
+    return f"{100 * result[key]:.2f}" if key in result and words else ""
+
+
 def print_results(results: Sequence[Result]) -> None:
     console = Console(highlight=False)
-    scores = [(result, [f"{100 * result[key]:.2f}" for key in _MEASURES]) for result in results]
+    scores = [(result, [_percent(result, key) for key in _MEASURES]) for result in results]
     console.print(_table("Scores (%)", list(_MEASURES.values()), scores))
     tagged = [r for r in results if r.keys() & _TAG_MEASURES]
     if tagged:
-        rows = [(r, [f"{100 * r[key]:.2f}" if key in r else "" for key in _TAG_MEASURES]) for r in tagged]
+        rows = [(r, [_percent(r, key) for key in _TAG_MEASURES]) for r in tagged]
         console.print(_table("F1 of word and tag (%)", list(_TAG_MEASURES.values()), rows))
     detected = [(r, [str(n) for n in r["detected_eras"].values()]) for r in results if "detected_eras" in r]
     if detected:

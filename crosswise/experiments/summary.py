@@ -46,12 +46,16 @@ def _row(encoder: str, label: str, eras: Mapping[str, Measures]) -> str:
 def _tables(encoders: Mapping[str, Results]) -> str:
     lines = ["Test F1 / OOV recall, era given. A word is OOV when the era's training files lack it."]
     for title, labels in _TABLES.items():
-        lines += ["", f"## {title}", "", f"| encoder | model | {' | '.join(ERAS)} | mean |", "|---" * 7 + "|"]
-        for encoder, results in encoders.items():
-            if results.keys() & (labels.keys() - {"full"}) or "Table 4" in title:
-                lines += [
-                    _row(encoder, label, results[run]) for run, label in labels.items() if run in results
-                ]
+        rows = [
+            _row(encoder, label, results[run])
+            for encoder, results in encoders.items()
+            if results.keys() & (labels.keys() - {"full"}) or "Table 4" in title
+            for run, label in labels.items()
+            if run in results
+        ]
+        if rows:
+            heading = f"| encoder | model | {' | '.join(ERAS)} | mean |"
+            lines += ["", f"## {title}", "", heading, "|---" * 7 + "|", *rows]
     return "\n".join(lines) + "\n"
 
 

@@ -81,9 +81,8 @@ def _convert(values: dict[str, Any], source: str, error: type[CrosswiseError]) -
         return msgspec.convert(_ENCODER_DEFAULTS.get(str(values.get("encoder")), {}) | values, Settings)
     except msgspec.ValidationError as problem:
         cause = str(problem).replace("`$.", "`")
-        raise error(
-            f"{source}: {cause}; crosswise train --help and docs/training.md list the choices"
-        ) from None
+        lists = "crosswise train --help, docs/training.md and docs/distillation.md"
+        raise error(f"{source}: {cause}; {lists} list the choices") from None
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -40,6 +40,14 @@ def test_scores_follow_sighan(cli):
     assert {name: result[name] for name in expected} == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("known", "rate"), [("gold.txt", "0.00"), ("", "100.00")])
+def test_the_recall_of_no_words_is_blank(cli, tmp_path, known, rate):
+    words = (tmp_path / known).read_text("utf-8").split() if known else ["无"]
+    (tmp_path / "known.txt").write_text("\n".join(words), "utf-8")
+    table = cli("eval", "--corpus", "modern=gold.txt", "--predicted", "guess.txt", "--words", "known.txt")
+    assert table.split()[-6:] == ["gold.txt", "50.00", "50.00", "50.00", rate, "50.00"]
+
+
 @pytest.mark.parametrize("predicted", ["other.txt", "short.txt"])
 def test_differing_text_is_refused(cli, predicted):
     assert f"{predicted}: line 2" in cli("eval", "--corpus", "gold.txt", "--predicted", predicted, status=1)

@@ -162,7 +162,7 @@ def test_a_bad_config_is_named(cli, corpora, tmp_path, toml, message):
 
 def test_experiments_resume_and_report(cli, corpora, tmp_path):
     command = ["experiments", "--corpus", corpora, "--epochs", "2", "--only", "full"]
-    cli(*command)
+    assert cli(*command).count("| encoder |") == 1  # the other tables would be empty
     first = (tmp_path / "experiments/conv/full.json").stat().st_mtime_ns
     tables = cli(*command, "--only", "single-middle")
     assert (tmp_path / "experiments/conv/full.json").stat().st_mtime_ns == first
