@@ -1,5 +1,6 @@
 """An era's dictionary, and its plain-text file."""
 
+import io
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,13 +18,14 @@ if TYPE_CHECKING:
 
 MAX_WORD_LENGTH = 24
 OTHER_ERAS, ADAPTED = "@other-eras", "@adapted"
+_PIECE = 1 << 19  # bytes
 
 Counts = NDArray[np.int32]
 
 
 def _parse_rows(body: bytes, columns: int) -> tuple[list[str], Counts]:
     """The words, and their counts [columns, words]. Most cells are empty, so only the others are read."""
-    raw = np.frombuffer((b"\n" + body).rstrip(b"\n") + b"\n", np.uint8)
+    raw = np.frombuffer(b"\n" + body + b"\n", np.uint8)
     is_break = raw == ord("\n")
     is_filled = ~is_break & (raw != ord("\t"))
     edges = np.flatnonzero(is_filled[1:] != is_filled[:-1]) + 1
@@ -45,6 +47,16 @@ def _parse_rows(body: bytes, columns: int) -> tuple[list[str], Counts]:
     counts = np.zeros((columns, rows), np.int32)
     counts[column[~is_word] - 1, row[~is_word]] = numbers
     return cells[of_words].tobytes().decode().split("\n")[:-1], counts
+
+
+def _parse_body(body: bytes, columns: int) -> tuple[list[str], Counts]:
+    """In pieces that stay in the processor's cache."""
+    stream, words, counts = io.BytesIO(body.rstrip(b"\n")), [], [np.zeros((columns, 0), np.int32)]
+    while piece := stream.read(_PIECE) + stream.readline():
+        own_words, own_counts = _parse_rows(piece.removesuffix(b"\n"), columns)
+        words += own_words
+        counts.append(own_counts)
+    return words, np.concatenate(counts, axis=1)
 
 
 @dataclass
@@ -88,7 +100,7 @@ class Dictionary:
         first, *names = header.decode("utf-8-sig").split("\t")
         if first != "word":
             raise ValueError("its first line is not the header")
-        words, counts = _parse_rows(body, len(names))
+        words, counts = _parse_body(body, len(names))
         dictionary = cls(words, dict(zip(names, counts, strict=True)))
         if not ((dictionary.lengths > 0) & (dictionary.lengths <= MAX_WORD_LENGTH)).all():
             raise ValueError(f"a word is empty, or longer than {MAX_WORD_LENGTH} characters")

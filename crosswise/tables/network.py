@@ -18,6 +18,8 @@ from crosswise.tables.layout import (
     NetworkTables,
 )
 
+_PIECE = 2048  # classes whose vectors stay in the processor's cache
+
 
 def runs_on_kernel(shape: Architecture) -> bool:
     return shape.encoder == "conv" and (shape.switch == "hard" or not shape.memory)
@@ -87,14 +89,25 @@ def _facts(model: Model, cell: Cell, classes: Classes) -> tuple[Array, Array, Ar
 
 def _memory(model: Model, entries: Entries) -> tuple[list[Array], list[Array], Array]:
     """All keys and all values, in pieces, and `word_rows`."""
+
+    def in_pieces(own: tuple[Cell, Classes]) -> list[tuple[Array, Array, Array]]:
+        cell, classes = own
+        return [
+            _facts(model, cell, Classes(*(column[start : start + _PIECE] for column in classes)))
+            for start in range(0, len(classes.lengths), _PIECE)
+        ]
+
     shape = model.config.architecture
     cells = list(zip(all_cells(model.config), entries.classes, strict=True)) if shape.memory else []
     keys = [np.zeros((2, shape.width), np.float32)]
     values, word_rows = keys.copy(), np.zeros(entries.class_of.shape, np.uint32)
-    for at, (own_keys, own_values, first) in enumerate(in_threads(lambda own: _facts(model, *own), cells)):
-        word_rows[at] = np.append(0, first + sum(map(len, keys)))[entries.class_of[at]]
-        keys.append(own_keys)
-        values.append(own_values)
+    for at, pieces in enumerate(in_threads(in_pieces, cells)):
+        first_rows = [np.zeros(1, np.int64)]
+        for own_keys, own_values, first in pieces:
+            first_rows.append(first + sum(map(len, keys)))
+            keys.append(own_keys)
+            values.append(own_values)
+        word_rows[at] = np.concatenate(first_rows)[entries.class_of[at]]
     return keys, values, word_rows
 
 
