@@ -39,7 +39,7 @@ def accuracy(data: Path, segmenter: Segmenter) -> None:
 
 def restraint(data: Path, segmenter: Segmenter) -> None:
     def unchanged(lines: list[str]) -> float:
-        return 100 * fmean(map(str.__eq__, lines, segmenter.punctuator().punctuate_each(lines)))
+        return 100 * fmean(map(str.__eq__, lines, segmenter.punctuator().punctuate_each(lines), strict=True))
 
     rows = {}
     for name in ["everyday-test", "era-test/modern", *OLD]:

@@ -25,7 +25,7 @@ class pair:
     def __iter__(self) -> Iterator[str]:
         return iter((self.word, self.flag))
 
-    def __lt__(self, other: "pair") -> bool:
+    def __lt__(self, other: pair) -> bool:
         return self.word < other.word
 
     def __eq__(self, other: object) -> bool:

@@ -97,7 +97,7 @@ class Segmenter:
             self._opened = engine, pipeline
         return engine, pipeline
 
-    def _open_tagger(self) -> "Tagger":
+    def _open_tagger(self) -> Tagger:
         with STARTING:
             from crosswise.annotators.tags import Tagger
 
@@ -148,7 +148,7 @@ class Segmenter:
         preferences = self._words.preferences(*(self._opened or self._open()))
         return preferences.tags(reading, starts, ends) if preferences else {}
 
-    def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> "Tags":
+    def tags(self, reading: Reading, starts: Offsets, ends: Offsets) -> Tags:
         """The parts of speech of the tokens that `read` gave. A user's own tags win."""
         tags = (self._tagger or self._open_tagger()).tags(reading, starts, ends)
         own = self._words.wishes and self.user_tags(reading, starts, ends)
@@ -167,7 +167,7 @@ class Segmenter:
         own = [wish.tag for wish in self._words.wishes.values() if wish.tag]
         return list(dict.fromkeys(self.tags(*self.read("")).names + own))
 
-    def terms(self, text: str, history: str | None = None) -> "Terms":
+    def terms(self, text: str, history: str | None = None) -> Terms:
         """What keywords are drawn from."""
         with STARTING:
             from crosswise.annotators.terms import Terms
@@ -180,7 +180,7 @@ class Segmenter:
             from crosswise.annotators.keywords import key_phrases
         return key_phrases(self.terms(as_text(text)), self.model, top)
 
-    def punctuator(self) -> "Punctuator":
+    def punctuator(self) -> Punctuator:
         with STARTING:
             from crosswise.annotators.punctuation.punctuator import Punctuator
         return Punctuator(self.model, self.analyze)

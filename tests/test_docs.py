@@ -13,7 +13,7 @@ import toy
 import typer
 
 import crosswise
-from crosswise.cli import app
+from crosswise.cli import build_app
 from crosswise.training.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -21,7 +21,7 @@ PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
     for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "models/README.md"])
 }
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(build_app()).commands
 
 
 def pages_with(text):

@@ -29,7 +29,7 @@ class Tags(NamedTuple):
     names: list[str]
 
     @classmethod
-    def joined(cls, pieces: Sequence["Tags"]) -> "Tags":
+    def joined(cls, pieces: Sequence[Tags]) -> Tags:
         places: dict[str, int] = {}
         own_places = ([places.setdefault(name, len(places)) for name in own.names] for own in pieces)
         numbers = [np.array(at, np.int32)[own.numbers] for at, own in zip(own_places, pieces, strict=True)]
@@ -46,7 +46,7 @@ class Tags(NamedTuple):
         """Which tokens have one of these tags."""
         return np.array([name in wanted for name in self.names])[self.numbers]
 
-    def replaced(self, tags: dict[int, str]) -> "Tags":
+    def replaced(self, tags: dict[int, str]) -> Tags:
         """With these tags for the tokens of these numbers."""
         places = {name: place for place, name in enumerate(dict.fromkeys(tags.values()), len(self.names))}
         numbers = self.numbers.copy()

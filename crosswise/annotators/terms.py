@@ -55,7 +55,7 @@ class Terms(NamedTuple):
     is_modern: Array
 
     @classmethod
-    def of(cls, reading: Reading, tags: Tags, listed_starts: Offsets, listed_ends: Offsets) -> "Terms":
+    def of(cls, reading: Reading, tags: Tags, listed_starts: Offsets, listed_ends: Offsets) -> Terms:
         """The listed words are those of the mode `all`."""
         bounds = reading.bounds
         word_at = np.full(bounds[-1] + 1, -1, np.int32)
@@ -68,7 +68,7 @@ class Terms(NamedTuple):
         return cls(words, tags, _roles(tuple(tags.names))[tags.numbers], compounds, is_modern)
 
     @classmethod
-    def joined(cls, pieces: Sequence["Terms"]) -> "Terms":
+    def joined(cls, pieces: Sequence[Terms]) -> Terms:
         words, tags, *arrays = zip(*pieces, strict=True)
         return cls(list(chain.from_iterable(words)), Tags.joined(tags), *map(np.concatenate, arrays))
 

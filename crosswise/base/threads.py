@@ -3,13 +3,9 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Unlike an executor, this still works once the program's main thread has ended."""
     results = [Future[Result]() for _ in items]
     waiting = iter(list(zip(items, results, strict=True)))

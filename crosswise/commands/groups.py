@@ -37,14 +37,14 @@ class Inputs:
     encoding: Annotated[str | None, Option(help="The input's, if it cannot be detected.")] = None
     errors: Annotated[str, Option(metavar="strict|replace", help="What to do with invalid bytes.")] = "strict"
 
-    def options(self) -> "InputOptions":
+    def options(self) -> InputOptions:
         from crosswise.formats.readers import InputOptions
 
         return InputOptions(
             self.form and self.form.lower(), self.field, self.unwrap, self.encoding, self.errors
         )
 
-    def documents(self) -> "list[Document]":
+    def documents(self) -> list[Document]:
         from crosswise.files.inputs import list_documents
 
         return list_documents(self.names or (), self.options())
@@ -69,7 +69,7 @@ class Cutting:
     def dictionaries(self) -> Sequence[Path]:
         return [*(self.user_dict or ()), *(self.force_dict or ())]
 
-    def segmenter(self) -> "Segmenter":
+    def segmenter(self) -> Segmenter:
         from crosswise.segmenter import Segmenter
 
         return Segmenter(
@@ -97,7 +97,7 @@ class Outputs:
     wait: Annotated[int, Option(metavar="SECONDS", min=0, help="For a cluster that has no workers.")] = 30
     quiet: Quiet = False
 
-    def run(self, job: "Job", inputs: Inputs) -> None:
+    def run(self, job: Job, inputs: Inputs) -> None:
         from crosswise.files.run import Destination, run_job
 
         if sys.stderr.isatty() and not self.quiet:

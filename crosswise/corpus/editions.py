@@ -57,7 +57,7 @@ class Edition(NamedTuple):
         """Of the paragraphs, with their line feeds."""
         return np.diff(np.flatnonzero(self.codes == NEWLINE), prepend=-1)
 
-    def only(self, paragraphs: Flags) -> "Edition":
+    def only(self, paragraphs: Flags) -> Edition:
         kept = np.repeat(paragraphs, self.lengths)
         return Edition(self.codes[kept], self.marks[kept])
 

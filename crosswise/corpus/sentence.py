@@ -37,7 +37,7 @@ class Sentence(NamedTuple):
     tags: tuple[Tagged, ...] = ()
 
     @classmethod
-    def of_words(cls, words: Sequence[str], tags: Iterable[str | None] = ()) -> "Sentence":
+    def of_words(cls, words: Sequence[str], tags: Iterable[str | None] = ()) -> Sentence:
         spans = pairwise(accumulate(map(len, words), initial=0))
         tagged = tuple(Tagged(*span, tag) for tag, span in zip(tags, spans, strict=False) if tag)
         return cls("".join(words), b"".join(map(word_gaps, map(len, words))) + word_gaps(1), None, tagged)
@@ -62,7 +62,7 @@ class Sentence(NamedTuple):
         """The text, split at every known cut."""
         return [self.text[a:b] for a, b in pairwise(at for at, gap in enumerate(self.gaps) if gap == CUT)]
 
-    def between(self, start: int, end: int) -> "Sentence":
+    def between(self, start: int, end: int) -> Sentence:
         """A part of the sentence, which must start and end at cuts."""
         tags = (Tagged(a - start, b - start, tag) for a, b, tag in self.tags if start <= a and b <= end)
         doubts = self.doubts and self.doubts[start : end + 1]
@@ -78,7 +78,7 @@ class Run(NamedTuple):
     complete: Array  # whether every gap of its sentence is known
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Run":
+    def of(cls, sentences: Sequence[Sentence]) -> Run:
         return cls(
             to_codes("".join(s.text + "\n" for s in sentences)),
             np.frombuffer(b"".join(s.gaps for s in sentences), np.uint8),

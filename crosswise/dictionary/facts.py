@@ -52,7 +52,7 @@ class Evidence(NamedTuple):
     listed: Counts  # one row a lexicon
     own_lexicon: NDArray[np.bool_]  # [lexicons]: whether it is this era's
 
-    def select(self, entries: NDArray[np.int64]) -> "Evidence":
+    def select(self, entries: NDArray[np.int64]) -> Evidence:
         return Evidence(
             self.as_word[:, entries], self.seen[:, entries], self.listed[:, entries], self.own_lexicon
         )

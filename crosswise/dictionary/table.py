@@ -79,7 +79,7 @@ class Dictionary:
         return [name.partition(":")[2] for name in self.columns if name.startswith(kind + ":")]
 
     @cached_property
-    def automaton(self) -> "Automaton":
+    def automaton(self) -> Automaton:
         from crosswise.dictionary.automaton import Automaton
 
         return Automaton(self.words)
@@ -94,7 +94,7 @@ class Dictionary:
         return "\n".join(["\t".join(["word", *self.columns]), *rows, ""]).encode()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Dictionary":
+    def from_bytes(cls, data: bytes) -> Dictionary:
         """Parse a dictionary file, raising ValueError if it is malformed."""
         header, _, body = (data.replace(b"\r\n", b"\n") if b"\r" in data else data).partition(b"\n")
         first, *names = header.decode("utf-8-sig").split("\t")

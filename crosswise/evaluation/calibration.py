@@ -29,4 +29,4 @@ def calibration_error(confidences: Scores, right: Flags) -> float:
 
 def errors_in_least_sure_tenth(confidences: Scores, right: Flags) -> float:
     least_sure = np.argsort(confidences, kind="stable")[: len(right) // 10]
-    return float((~right[least_sure]).sum() / max((~right).sum(), 1))
+    return float((~right[least_sure]).sum() / max(int((~right).sum()), 1))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise, zip_longest
+from itertools import batched, islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +57,8 @@ def segment_corpus(
     from crosswise.segmenter import Segmenter, join_lines
 
     segmenter = Segmenter(folder, era, _standard_for(folder, corpus, era), None, force_dict=None, **options)
-    texts, sentences, eras = iter(corpus.texts), Sentences(), list[str]()
-    history = ""
-    while lines := list(islice(texts, 1000)):
+    sentences, eras, history = Sentences(), list[str](), ""
+    for lines in batched(corpus.texts, 1000, strict=False):
         text, line_ends = join_lines(lines)
         reading, starts, ends = segmenter.read(text, history=history)
         history = segmenter.recent(history + "\n".join([*lines, ""]))

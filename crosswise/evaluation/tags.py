@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from crosswise.corpus.reading import read_sentences
@@ -18,7 +18,7 @@ Guess = dict[Span, str]
 def tag_sentences(segmenter: Segmenter, sentences: Sequence[Sentence]) -> Iterator[Guess]:
     """The sentences are one document."""
     texts, history = (sentence.text for sentence in sentences), ""
-    while lines := list(islice(texts, 1000)):
+    for lines in batched(texts, 1000, strict=False):
         text, line_ends = join_lines(lines)
         reading, starts, ends = segmenter.read(text, history=history)
         tokens = zip(

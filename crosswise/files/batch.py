@@ -24,7 +24,7 @@ _COMPACTING = 5  # seconds that another run may take over the journal
 
 
 Outcome = journal.Done | str  # a message if the file failed
-Outcomes = Generator[Outcome, None, None]
+Outcomes = Generator[Outcome]
 Runner = Callable[[Job, Sequence[Task]], Outcomes]
 
 

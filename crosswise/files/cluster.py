@@ -40,14 +40,14 @@ def _next_finished(finished: SimpleQueue[Future], client: Client, address: str, 
 def _has_workers(client: Client, address: str) -> bool:
     try:
         return bool(client.nthreads())
-    except (OSError, AttributeError):  # a client that has lost its scheduler sets it to None
+    except OSError, AttributeError:  # a client that has lost its scheduler sets it to None
         raise CrosswiseError(f"the Dask scheduler at {address} has gone; restart it and run again") from None
 
 
 def run_on_cluster(job: Job, tasks: Sequence[Task], *, address: str, wait: float) -> Outcomes:
     try:
         client = Client(address, timeout=10)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise CrosswiseError(
             f"no Dask scheduler answers at {address}; start one with: dask scheduler"
         ) from None

@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from crosswise.base.errors import CrosswiseError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # A fork shares the loaded model, but only on Linux is it safe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _GATHERING = 0.05  # seconds for which results are held, since each message wakes the parent
@@ -35,7 +33,9 @@ def _work(
         sender.send(results)
 
 
-def in_processes(function: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+def in_processes[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> Iterator[Result]:
     """Each item's result, in any order. The items are dealt in turn, so sort them by size."""
     context: Any = multiprocessing.get_context(START_METHOD)
     receivers: list[Any] = []
@@ -58,7 +58,7 @@ def in_processes(function: Callable[[Item], Result], items: Sequence[Item], work
             for receiver in cast(list[Connection], wait(receivers)):
                 try:
                     results = receiver.recv()
-                except (EOFError, OSError):
+                except EOFError, OSError:
                     receivers.remove(receiver)
                 else:
                     missing -= len(results)

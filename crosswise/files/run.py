@@ -26,10 +26,6 @@ class Destination(NamedTuple):
     quiet: bool = False
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _pieces(job: Job, documents: Sequence[Document], failures: list[str] | None) -> Iterator[Piece]:
     """With `failures`, a bad input is noted there and the rest are read."""
     for document in documents:
@@ -75,7 +71,7 @@ def run_job(job: Job, inputs: Sequence[str], to: Destination) -> None:
 def _run(job: Job, inputs: Sequence[str], to: Destination) -> list[str]:
     output, cluster, protected = to.output, to.cluster, list(job.protected)
     # Past eight threads, the reading of files is the limit.
-    workers = (to.workers or min(usable_cores(), 8)) if job.threaded else 1
+    workers = (to.workers or min(os.process_cpu_count() or 1, 8)) if job.threaded else 1
     target = None if output in (None, STANDARD_STREAM) else Path(str(output))
     if target is None or not names_folder(output, inputs):
         if cluster:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise, repeat
 from operator import add
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from crosswise.pipeline.decoding import Reading
 from crosswise.text.kinds import SPACE
 
 Run = tuple[EraSpan, list[str]]  # an era span, with the words and whitespace that start in it
-Value = TypeVar("Value")
 
 
 @dataclass
@@ -55,7 +53,7 @@ class Words:
         kept[np.searchsorted(self.starts, self.line_ends)] = True
         return word_lists(reading.text, reading.codes, self.starts[kept], self.ends[kept], self.line_ends)
 
-    def by_line(self, values: Sequence[Value]) -> list[Sequence[Value]]:
+    def by_line[Value](self, values: Sequence[Value]) -> list[Sequence[Value]]:
         """A value for each word, divided as `lists` divides the words."""
         stops = np.searchsorted(self.starts[self.is_word], self.line_ends).tolist()
         return [values[start:stop] for start, stop in pairwise([0, *stops])]
@@ -65,7 +63,7 @@ class Words:
         tags = repeat("") if self.tags is None else map(cache(tag), self.tags)
         if self.confidences is None:
             return tags
-        return map(add, tags, map(cache(confidence), self.confidences))
+        return map(add, tags, map(cache(confidence), self.confidences), strict=False)
 
     def places(self) -> list[str | None] | None:
         """For each word of an edition, the last page or line marker before it."""

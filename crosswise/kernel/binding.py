@@ -4,7 +4,7 @@ Numba unpacks each array argument at every call, and counts references to it. Fo
 more than the work. A bound tuple is unpacked once, here.
 """
 
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -22,7 +22,6 @@ from numba.extending import (
 
 from crosswise.kernel.numba_internals import AttributeTemplate, borrowed_array
 
-Fields = TypeVar("Fields", bound=NamedTuple)
 _WORD = ir.IntType(64)
 
 
@@ -40,7 +39,7 @@ def _size(kind: Any) -> int:
 class _Bound(int):
     """The address of its fields' words."""
 
-    def __new__(cls, fields: Any) -> "_Bound":
+    def __new__(cls, fields: Any) -> _Bound:
         kinds = {name: numba.typeof(value) for name, value in fields._asdict().items()}
         words, at = np.zeros(sum(map(_size, kinds.values())), np.uint64), 0
         for name, value in fields._asdict().items():
@@ -62,7 +61,7 @@ class _Bound(int):
 typeof_impl.register(_Bound, lambda bound, _: bound._numba_type_)
 
 
-def bind(fields: Fields) -> Fields:
+def bind[Fields: NamedTuple](fields: Fields) -> Fields:
     """The same fields, to be read by name in Python and in compiled code.
 
     They may be arrays, numbers, widths and other bound tuples. Compiled code only borrows the arrays, so

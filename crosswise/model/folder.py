@@ -55,7 +55,7 @@ def save_model(model: Model, folder: Path) -> None:
     _write(folder, msgspec.structs.replace(model.config, parts={}, checksums={}), files, model.parts)
 
 
-def save_with_parts(model: "ModelFolder", parts: dict[PartName, Part], folder: Path) -> None:
+def save_with_parts(model: ModelFolder, parts: dict[PartName, Part], folder: Path) -> None:
     """Save a model with these parts added or replaced. `folder` may be the model's own."""
     copied = {} if folder.resolve() == model.path else model.files
     files = {name: file.read_bytes() for name, file in copied.items() if name != CONFIG}
@@ -162,7 +162,7 @@ class ModelFolder:
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
-    def with_part(self, name: PartName) -> "ModelFolder":
+    def with_part(self, name: PartName) -> ModelFolder:
         """This model if it has the part, and else the bundled one."""
         return self if name in self.config.parts else ModelFolder()
 

@@ -15,7 +15,7 @@ class IdfTables(NamedTuple):
     values: Array  # [2, words + 1]; the last is that of any other word
 
     @classmethod
-    def from_part(cls, part: Part) -> "IdfTables":
+    def from_part(cls, part: Part) -> IdfTables:
         words = part.weights["words"].tobytes().decode("utf-8", "surrogatepass").split("\n")
         return cls(words, part.weights["steps"] * part.settings["step"])
 

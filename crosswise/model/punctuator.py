@@ -55,7 +55,7 @@ class PunctuatorModel(NamedTuple):
         return Part(msgspec.to_builtins(self.config), saved)
 
     @classmethod
-    def from_part(cls, part: Part) -> "PunctuatorModel":
+    def from_part(cls, part: Part) -> PunctuatorModel:
         weights = dict(part.weights)
         ids, ngrams = _unpacked(weights.pop("ids"), np.uint16), _unpacked(weights.pop("ngrams"), np.int64)
         for name in [name for name in weights if f"{name}.scale" in weights]:

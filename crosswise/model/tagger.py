@@ -71,7 +71,7 @@ class TaggerModel(NamedTuple):
     weights: Weights
 
     @classmethod
-    def from_part(cls, part: Part) -> "TaggerModel":
+    def from_part(cls, part: Part) -> TaggerModel:
         weights = dict(part.weights)
         words = weights.pop("words").tobytes().decode("utf-8", "surrogatepass").split(" ")
         knowledge = WordKnowledge(weights.pop("character_of"), words, weights.pop("listed"))

@@ -62,7 +62,7 @@ class TorchScorer:
         self._lock = threading.Lock()
 
     @classmethod
-    def open(cls, folder: ModelFolder, device: str, *, bfloat16: bool = False) -> "TorchScorer":
+    def open(cls, folder: ModelFolder, device: str, *, bfloat16: bool = False) -> TorchScorer:
         target, model = pick_device(device), folder.load()
         try:
             network = Network(model, bfloat16=bfloat16)

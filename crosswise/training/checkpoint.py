@@ -47,7 +47,7 @@ class Checkpoint:
             with zipfile.ZipFile(self._path) as archive:  # torch writes checksums, but does not read them
                 if damaged := archive.testzip():
                     raise zipfile.BadZipFile(damaged)
-        except (zipfile.BadZipFile, EOFError, ValueError, NotImplementedError):
+        except zipfile.BadZipFile, EOFError, ValueError, NotImplementedError:
             raise CrosswiseError(f"{self._path}: damaged checkpoint; delete it to start again") from None
         saved = torch.load(self._path, map_location="cpu", weights_only=True)
         if saved["inputs"] != self._inputs:

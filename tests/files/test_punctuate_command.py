@@ -32,7 +32,7 @@ def test_records_gain_a_field(cli):
     assert list(map(json.loads, out.splitlines())) == [r | {"punctuated": p} for r, p in zip(records, added)]
 
 
-@pytest.mark.skipif(os.name != "posix" or sys.version_info < (3, 11), reason="sizes a pseudo-terminal")
+@pytest.mark.skipif(os.name != "posix", reason="sizes a pseudo-terminal")
 def test_a_book_shows_its_progress_on_a_terminal(tmp_path):
     import termios
 

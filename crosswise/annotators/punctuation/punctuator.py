@@ -56,7 +56,7 @@ class Punctuator:
         edition, kept = whole.only(unfinished), np.repeat(unfinished, lengths)
         guesses = guess(self._model, edition.codes, marked[kept])
         scores = paragraph_means(guesses.modern, edition)[edition.codes == NEWLINE].tolist()
-        modern = list(map(self._is_modern, compress(text.split("\n"), unfinished), scores))
+        modern = list(map(self._is_modern, compress(text.split("\n"), unfinished), scores, strict=True))
         chosen = open[kept] & ~np.repeat(modern, lengths[unfinished])
         chosen &= (guesses.chances > self._model.config.break_chance) & (guesses.marks > 0)
         return from_codes(

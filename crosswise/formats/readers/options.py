@@ -40,7 +40,7 @@ class InputOptions:
         """None if only the first line can tell."""
         return self.form or _SUFFIXES.get(os.path.splitext(uncompressed(str(name)))[1].lower())
 
-    def for_inputs(self, names: Iterable[str | PurePath]) -> "InputOptions":
+    def for_inputs(self, names: Iterable[str | PurePath]) -> InputOptions:
         """A field is never ignored: if no input is named as holding records, all are JSON Lines."""
         if self.field is None or any(self.form_of(name) in RECORD_FORMS for name in names):
             return self

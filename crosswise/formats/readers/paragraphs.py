@@ -17,7 +17,7 @@ class Paragraph:
     joins: list[int] = field(default_factory=list)
     places: list[tuple[int, str | None]] = field(default_factory=list)
     origins: list[tuple[int, int]] = field(default_factory=list)  # each part's, in an XML document
-    notes: list["Paragraph"] = field(default_factory=list)
+    notes: list[Paragraph] = field(default_factory=list)
 
     def add(self, text: str, place: str | None, *, whole: bool = False) -> None:
         if not self.places or self.places[-1][1] != place:
@@ -30,7 +30,7 @@ class Paragraph:
     def cut(self) -> None:
         self.cuts.append(self.length)
 
-    def with_notes(self) -> Iterator["Paragraph"]:
+    def with_notes(self) -> Iterator[Paragraph]:
         """Itself and then its notes, less those with no text."""
         if self.length:
             yield self

@@ -29,7 +29,7 @@ class Element:
     name: str
     attributes: dict[str, str]
     start: int
-    children: list["Element | Text"] = field(default_factory=list)
+    children: list[Element | Text] = field(default_factory=list)
     end: int = 0
     mixed: bool = False  # it has text of its own
     holds_text: bool = False

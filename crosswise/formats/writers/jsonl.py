@@ -45,12 +45,16 @@ def _annotated_tokens(words: Words, annotations: Sequence[list[Any] | None]) -> 
     origins = np.append(0, words.line_ends + 1)[np.searchsorted(words.line_ends, starts)]
     columns = [repeat(msgspec.UNSET) if column is None else column for column in annotations]
     offsets = (starts - origins).tolist(), (ends - origins).tolist()
-    return words.by_line(list(map(_Token, chain.from_iterable(words.lists()), *offsets, *columns)))
+    return words.by_line(
+        list(map(_Token, chain.from_iterable(words.lists()), *offsets, *columns, strict=False))
+    )
 
 
 def write(words: Words) -> bytes:
     annotations: list[list[Any] | None] = [words.tags, words.confidences, words.places()]
     tokens = _annotated_tokens(words, annotations) if any(annotations) else _plain_tokens(words)
     spans = era_spans(words.reading, words.config, words.line_ends)
-    objects = map(_Line, words.piece.texts, tokens, (list(starmap(_Span, eras)) for eras in spans))
+    objects = map(
+        _Line, words.piece.texts, tokens, (list(starmap(_Span, eras)) for eras in spans), strict=True
+    )
     return msgspec.json.Encoder().encode_lines(objects)

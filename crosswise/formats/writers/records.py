@@ -35,5 +35,5 @@ def write(records: Records, fields: Mapping[str, Iterable[Result]]) -> bytes:
     """`fields` gives each new field's result for each of `records.texts`. All else stays as it was."""
     columns = [_written(records, name, results) for name, results in fields.items()]
     added = map((records.delimiter or ", ").join, zip(*columns, strict=True))
-    text = "".join(map(str.__add__, records.around, [*added, ""]))
+    text = "".join(map(str.__add__, records.around, [*added, ""], strict=True))
     return text.encode("utf-8", "backslashreplace")  # JSON's escape for a surrogate

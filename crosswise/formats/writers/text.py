@@ -23,7 +23,7 @@ def _encoded(lines: list[str]) -> bytes:
 def write(words: Words, delimiter: str) -> bytes:
     if words.tags or words.confidences:
         labels = _labels(words)
-        return _encoded([delimiter.join(map(add, line, labels)) for line in words.lists()])
+        return _encoded([delimiter.join(map(add, line, labels, strict=False)) for line in words.lists()])
     between = np.frombuffer(delimiter.encode("utf-8", "surrogateescape"), np.uint8)
     return write_text(words.reading.codes, words.reading.kinds, words.starts, words.ends, between).tobytes()
 
