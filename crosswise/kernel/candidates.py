@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crosswise.base.arrays import FREE, Array, Codes, Gaps
+from crosswise.base.arrays import FREE, Array, Codes, Gaps, Index
 from crosswise.dictionary.facts import PLACE_OF
 from crosswise.dictionary.table import MAX_WORD_LENGTH
 from crosswise.kernel.encoding import ENTRIES, IDS, MARGIN, OPEN_NODES
@@ -11,11 +11,8 @@ from crosswise.kernel.memory import empty, scratch
 from crosswise.kernel.trie import LENGTH, START, VALUE, walk_on
 from crosswise.kernel.vectors import prefetch
 from crosswise.model.vocabulary import GAP
-from crosswise.tables.layout import Tables
+from crosswise.tables.layout import ALONE, ENDING, REST, STARTING, Tables
 
-# Nearly every candidate is the character itself, or a word of two. So each character has a lane for each
-# of those, and one for the rest.
-ALONE, ENDING, STARTING, REST = range(4)
 Block = tuple[int, int, int]  # the character from which places count, and the block's start and end
 
 
@@ -40,25 +37,32 @@ def list_undecided(encoded: Codes, gaps: Gaps, block: Block, places: Codes, open
 
 
 @helper
+def units_row(tables: Tables, cell_before: Index, cell: Index) -> Index:
+    """A character's row of `fact_units`. The pair that it ends is in the units of the character before."""
+    return np.uint32(1 + cell_before * len(tables.network.biases) + cell)
+
+
+@helper
 def short_candidates(
     tables: Tables, encoded: Codes, eras: Array, cells: Codes, block: Block, lanes: Codes
 ) -> None:
-    """Fill in each place's lanes with rows of `facts`."""
-    (first, start, end), network, before = block, tables.network, np.uint32(0)
+    """Fill in each place's lanes with rows of `facts`, and REST with its `units_row`."""
+    (first, start, end), network = block, tables.network
+    before = cell = np.uint32(0)
     ids, pairs, eras = encoded[IDS, first + MARGIN :], encoded[ENTRIES, first + MARGIN :], eras[first:]
     for at in range(np.uint64(max(start - first - 1, 0)), np.uint64(end - first)):
-        cell = cells[eras[at]]
+        cell_before, cell = cell, cells[eras[at]]
         row = network.word_rows[pairs[at], cell]
         prefetch(network.facts, 2 * row, tables.width, 4)
         lanes[at, ALONE], lanes[at, ENDING] = network.single_rows[cell, ids[at]], before + (before != 0)
-        lanes[at, STARTING], lanes[at, REST], before = row, 1, row
+        lanes[at, STARTING], lanes[at, REST], before = row, units_row(tables, cell_before, cell), row
 
 
 @helper
 def long_candidates(
     tables: Tables, encoded: Codes, eras: Array, cells: Codes, block: Block, open_nodes: Codes
 ) -> Codes:
-    """[candidates, 2]: a place, and the row of `facts` for a longer word that covers it."""
+    """[candidates, 3]: a place, and the rows of `facts` and `fact_units` for a longer word that covers it."""
     first, start, end = block
     text, last = tables.text, min(len(eras), end + MAX_WORD_LENGTH)
     room, ids = scratch((end - first, 4), np.uint32), encoded[IDS, first + MARGIN : last + MARGIN]
@@ -66,12 +70,13 @@ def long_candidates(
     for i in range(len(words)):
         words[i, VALUE] = tables.network.word_rows[words[i, VALUE], cells[eras[first + words[i, START]]]]
         size += words[i, LENGTH]
-    found, count = empty((size + 1, 2), np.uint32), np.uint64(0)
+    found, count = empty((size + 1, 3), np.uint32), np.uint64(0)
     for i in range(len(words)):
         length, first_row = words[i, LENGTH], words[i, VALUE]
+        cell = cells[eras[first + words[i, START]]]
         for offset in range(length):
             at, row = words[i, START] + offset, first_row + PLACE_OF[length, offset] - PLACE_OF[length, 0]
             prefetch(tables.network.facts, 2 * row, tables.width, 2)
-            found[count, 0], found[count, 1] = at, row
+            found[count, 0], found[count, 1], found[count, 2] = at, row, units_row(tables, cell, cell)
             count += np.uint64((start <= first + at) & (first + at < end) & (first_row != 0))
     return found[:count]

@@ -23,9 +23,9 @@ _RULED = LETTER | DIGIT | CONNECTOR | EXTENDER | ALONE | SPACE
 
 @helper
 def _parted(before: int, after: int) -> bool:
-    """Whether a symbol, a sign or a pause on one side of a gap keeps it cut."""
+    """Whether a symbol or a sign on one side of a gap keeps it cut."""
     beside_han = (before & ~EXTENDER == 0) | (after & ~EXTENDER == 0)
-    return ((before ^ after) & SYMBOL != 0) | (((before | after) & (SIGN | PAUSE) != 0) & beside_han)
+    return ((before ^ after) & SYMBOL != 0) | (((before | after) & SIGN != 0) & beside_han)
 
 
 @compiled

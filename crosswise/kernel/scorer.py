@@ -11,15 +11,7 @@ from crosswise.base.arrays import CELLS, Array, Codes, Gaps, Index, Route, Score
 from crosswise.base.bmes import TAGS
 from crosswise.dictionary.table import MAX_WORD_LENGTH
 from crosswise.kernel.binding import bind
-from crosswise.kernel.candidates import (
-    ALONE,
-    ENDING,
-    REST,
-    STARTING,
-    list_undecided,
-    long_candidates,
-    short_candidates,
-)
+from crosswise.kernel.candidates import list_undecided, long_candidates, short_candidates
 from crosswise.kernel.encoding import BLOCK, IDS, PAIR_ROWS, encode, fetch_rows
 from crosswise.kernel.jit import compiled, helper
 from crosswise.kernel.memory import borrowed, scratch, zeros
@@ -40,9 +32,13 @@ from crosswise.kernel.vectors import (
 )
 from crosswise.model.vocabulary import GAP
 from crosswise.tables.layout import (
+    ALONE,
     CHARACTER_TAPS,
+    ENDING,
     KEY,
     PAIR_TAPS,
+    REST,
+    STARTING,
     STATE,
     VALUE,
     NetworkTables,
@@ -89,7 +85,7 @@ def _output(tables: Tables, half: Index, hidden: Array) -> Array:
         products(load(outputs, row + 2, width), hidden),
         products(load(outputs, row + 3, width), hidden),
     )
-    return as_float(sums) * tables.network.output_unit
+    return as_float(sums) * tables.network.output_units[half >> 1]
 
 
 @helper
@@ -97,7 +93,7 @@ def _attend(
     tables: Tables, states: Array, places: Codes, lanes: Codes, longer: Codes, weights: Scores
 ) -> None:
     """Fill `weights`: four lanes for each character, then the `longer` candidates, which REST adds up."""
-    width, unit, of_longer = tables.width, tables.network.key_unit, weights[len(weights) - len(longer) :]
+    width, units, of_longer = tables.width, tables.network.fact_units, weights[len(weights) - len(longer) :]
     weights[:] = 0
     for i in range(len(places)):
         at = np.uint64(places[i])
@@ -105,11 +101,13 @@ def _attend(
         alone = products(state, _fact(tables, lanes[at, ALONE], KEY))
         ending = products(state, _fact(tables, lanes[at, ENDING], KEY))
         starting = products(state, _fact(tables, lanes[at, STARTING], KEY))
-        logits = as_float(totals(alone, ending, starting, alone * 0)) * unit
+        logits = as_float(totals(alone, ending, starting, alone * 0))
+        logits = logits * load(units, 2 * lanes[at, REST] + KEY, FOUR)
         store(weights, at, where(load(lanes, at, FOUR), logits, _UNHEARD))
     for i in range(len(longer)):
         state = load(states, longer[i, 0], width)
-        of_longer[i] = np.float32(total(products(state, _fact(tables, longer[i, 1], KEY)))) * unit
+        product = total(products(state, _fact(tables, longer[i, 1], KEY)))
+        of_longer[i] = np.float32(product) * units[longer[i, 2], KEY, ALONE]
     for i in range(len(weights)):
         weights[i] = exp2(weights[i])
     for i in range(len(longer)):
@@ -122,7 +120,8 @@ def _recall_longer(tables: Tables, longer: Codes, weights: Scores, memory: Array
     of_longer = weights[len(weights) - len(longer) :]
     for i in range(len(longer)):
         at = np.uint64(longer[i, 0])
-        part = of_longer[i] * (tables.network.value_unit / total(load(weights, at, FOUR)))
+        unit = tables.network.fact_units[longer[i, 2], VALUE, ALONE]
+        part = of_longer[i] * (unit / total(load(weights, at, FOUR)))
         store(memory, at, load(memory, at, tables.width) + share(_fact(tables, longer[i, 1], VALUE), part))
 
 
@@ -151,8 +150,8 @@ def score(tables: Tables, encoded: Codes, gaps: Gaps, eras: Array, route: Route)
         _attend(tables, states, places, lanes, longer, weights)
         fetch_rows(tables, encoded, end, min(size, end + BLOCK))
         for i in range(start - first, end - first):
-            own = load(weights, i, FOUR)
-            store(shares, i, as_int32(own * (network.value_unit / total(own))))
+            own, units = load(weights, i, FOUR), load(network.fact_units, 2 * lanes[i, REST] + VALUE, FOUR)
+            store(shares, i, as_int32(own * units * (np.float32(1) / total(own))))
         if network.concatenated:
             memory[:] = 0
         _recall_longer(tables, longer, weights, memory)

@@ -105,6 +105,7 @@ class ModelConfig(msgspec.Struct, kw_only=True, dict=True):
     search: SearchRules = SearchRules()
     word_prices: WordPrices = WordPrices()
     key_scale: float = 1.0  # keeps a wide encoder's attention from saturating
+    pauses_apart: bool = True  # marks such as commas never join Han, and so need no scores
     parts: dict[PartName, dict[str, Any]] = {}  # the settings of each optional part that it has
     bert: dict[str, Any] | None = None
     checksums: dict[str, str] = {}

@@ -11,6 +11,7 @@ def _from_1(config: Config) -> Config:
     return config | {
         "format_version": 2,
         "key_scale": min(1.0, 32 / config["architecture"]["width"]),
+        "pauses_apart": False,
         "era_prices": {
             "clause": 16,
             "comma": 2.2,

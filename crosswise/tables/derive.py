@@ -29,7 +29,7 @@ def derive_tables(model: Model, *, network: bool) -> Arrays:
     entries = build_entries(model)
     text = TextTables(
         id_of=model.vocabulary.character_ids,
-        kind_of=kind_table(),
+        kind_of=kind_table(model.config.pauses_apart),
         script_of=_script_table(model),
         nodes=entries.nodes,
         levels=entries.levels,

@@ -12,6 +12,9 @@ ERA_UNIT = 1 / 64
 
 CHARACTER_TAPS, PAIR_TAPS = 5, 2  # what the convolution reads around a character
 KEY, VALUE = range(2)  # the two vectors in a row of `facts`
+# Nearly every candidate is the character itself, or a word of two. So each character has a lane for each
+# of those, and one for the rest.
+ALONE, ENDING, STARTING, REST = range(4)
 STATE, MEMORY = range(2)  # the two halves of a concatenated fusion; a summed one has only the first
 
 
@@ -38,12 +41,13 @@ class NetworkTables(NamedTuple):
     facts: Array  # int8 [rows, KEY or VALUE, width]: a row for each place in a word; rows 0 and 1 are none
     offsets: Array  # int16 [cells, STATE or MEMORY, width]: added before the ReLU
     outputs: Array  # int16 [cells, STATE or MEMORY, tags, width]: the fusion and output layers in one
+    # KEY turns state times key into a power of two. VALUE is the `share` that turns a value, times 256, into
+    # the states' unit. Each cell has its own, so that adapting one changes no rounding in another.
+    fact_units: Scores  # [1 + cells * cells, KEY or VALUE, lanes]: see `units_row` in kernel/candidates.py
+    output_units: Scores  # [cells]: turns state times output into a score
     biases: Scores  # [cells, tags]
     transitions: Scores  # [tag, next tag]
     pair_step: np.int16
-    key_unit: np.float32  # turns state times key into a power of two
-    value_unit: np.float32  # the `share` that turns a value, times 256, into the states' unit
-    output_unit: np.float32  # turns state times output into a score
     concatenated: np.bool_  # the fusion; otherwise it is a sum
 
 

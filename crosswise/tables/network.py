@@ -1,5 +1,7 @@
 """Folding a conv network's weights into the kernel's `NetworkTables`."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from crosswise.base.arrays import Array
@@ -13,11 +15,14 @@ from crosswise.tables import trie
 from crosswise.tables.entries import Classes, Entries
 from crosswise.tables.layout import (
     CHARACTER_TAPS,
+    ENDING,
     ERA_UNIT,
     PAIR_TAPS,
+    VALUE,
     NetworkTables,
 )
 
+_HEADROOM = 3  # times the encoder's range, so that adapting a model leaves the states' unit as it is
 _PIECE = 2048  # classes whose vectors stay in the processor's cache
 
 
@@ -71,7 +76,7 @@ def _era_logits(model: Model, characters: Array, pairs: Array) -> tuple[Array, A
 
 
 def _facts(model: Model, cell: Cell, classes: Classes) -> tuple[Array, Array, Array]:
-    """A cell's keys and values, a row for each place in each class, and each class's first row."""
+    """A cell's keys and values, a row for each place in each class, and each class's number of places."""
     weights, lengths = model.weights, classes.lengths
     table = weights[f"memory.facts.{cell.standard}"]
     facts = sum(table[field * BANDS :][column] for field, column in enumerate(classes.bands.T))
@@ -84,31 +89,45 @@ def _facts(model: Model, cell: Cell, classes: Classes) -> tuple[Array, Array, Ar
     keys, values = (
         hidden @ weights[f"memory.{n}.weight"].T + weights[f"memory.{n}.bias"] for n in ("key", "value")
     )
-    return keys + own, values + own * weights["memory.word_gate"][place], first
+    return keys + own, values + own * weights["memory.word_gate"][place], places
 
 
-def _memory(model: Model, entries: Entries) -> tuple[list[Array], list[Array], Array]:
-    """All keys and all values, in pieces, and `word_rows`."""
+def _in_bytes(pieces: Sequence[Array]) -> tuple[Array, float]:
+    """Vectors in 8 bits, and their unit. A dot product with any state fits in 32."""
+    unit = max(max(_peak(own) / 127, _longest(own) / 32000) for own in pieces)
+    return np.concatenate([_integers(own, unit, np.int8) for own in pieces]), unit
 
-    def in_pieces(own: tuple[Cell, Classes]) -> list[tuple[Array, Array, Array]]:
-        cell, classes = own
-        return [
-            _facts(model, cell, Classes(*(column[start : start + _PIECE] for column in classes)))
-            for start in range(0, len(classes.lengths), _PIECE)
-        ]
 
+def _cell_facts(model: Model, cell: Cell, classes: Classes) -> tuple[Array, Array, tuple[float, float]]:
+    """A cell's rows of `facts`, each class's first row, and the units of its keys and its values."""
+    pieces = (
+        _facts(model, cell, Classes(*(column[start : start + _PIECE] for column in classes)))
+        for start in range(0, max(1, len(classes.lengths)), _PIECE)
+    )
+    keys, values, places = zip(*pieces, strict=True)
+    (key_bytes, key_unit), (value_bytes, value_unit) = _in_bytes(keys), _in_bytes(values)
+    sizes = np.concatenate(places)
+    return np.stack([key_bytes, value_bytes], axis=1), sizes.cumsum() - sizes, (key_unit, value_unit)
+
+
+def _memory(model: Model, entries: Entries) -> tuple[Array, Array, Array]:
+    """`facts`, `word_rows` [cells, entries], and the units [cells, KEY or VALUE]."""
     shape = model.config.architecture
     cells = list(zip(all_cells(model.config), entries.classes, strict=True)) if shape.memory else []
-    keys = [np.zeros((2, shape.width), np.float32)]
-    values, word_rows = keys.copy(), np.zeros(entries.class_of.shape, np.uint32)
-    for at, pieces in enumerate(in_threads(in_pieces, cells)):
-        first_rows = [np.zeros(1, np.int64)]
-        for own_keys, own_values, first in pieces:
-            first_rows.append(first + sum(map(len, keys)))
-            keys.append(own_keys)
-            values.append(own_values)
-        word_rows[at] = np.concatenate(first_rows)[entries.class_of[at]]
-    return keys, values, word_rows
+    facts = [_integers(np.zeros((2, 2, shape.width)), 1, np.int8)]
+    word_rows, units = np.zeros(entries.class_of.shape, np.uint32), np.zeros((len(entries.classes), 2))
+    for at, (rows, first, units[at]) in enumerate(in_threads(lambda own: _cell_facts(model, *own), cells)):
+        word_rows[at] = np.append(0, first + sum(map(len, facts)))[entries.class_of[at]]
+        facts.append(rows)
+    return np.concatenate(facts), word_rows, units
+
+
+def _by_lanes(units: Array) -> Array:
+    """Lay out `fact_units`."""
+    table = np.zeros((len(units), *units.shape, 4), np.float32)
+    table[:] = units[..., None]
+    table[..., ENDING] = units[:, None]
+    return np.pad(table.reshape(-1, 2, 4), ((1, 0), (0, 0), (0, 0)))
 
 
 def _heads(model: Model) -> tuple[Array, Array, Array]:
@@ -143,19 +162,16 @@ def _check_weights(model: Model) -> None:
 def network_tables(model: Model, entries: Entries) -> NetworkTables:
     _check_weights(model)
     characters, pairs = _taps(model)
-    keys, values, word_rows = _memory(model, entries)
+    facts, word_rows, units = _memory(model, entries)
     offsets, outputs, biases = _heads(model)
     # Units are chosen so that every vector fits in 16 bits, and every dot product in 32.
-    state_peak = CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs) + _peak(offsets)
-    value_peak = max(map(_peak, values))
-    state_unit = (max(state_peak, value_peak) + value_peak) / 31000
+    encoder_peak = CHARACTER_TAPS * _peak(characters) + PAIR_TAPS * _peak(pairs)
+    value_peak = 127 * units[:, VALUE].max()
+    state_peak = max(encoder_peak + _peak(offsets), value_peak) + value_peak
+    state_unit = max(_HEADROOM * encoder_peak, state_peak) / 31000
     pair_step = int(_peak(pairs) / 127 / state_unit) + 1
-    key_unit = max(max(_peak(own) / 127, _longest(own) / 32000) for own in keys)
-    output_unit = _longest(outputs) / 32000
-    facts = [
-        np.concatenate([_integers(own, unit, np.int8) for own in pieces])
-        for pieces, unit in ((keys, key_unit), (values, value_peak / 127))
-    ]
+    output_units = np.array([_longest(own) / 32000 for own in outputs])
+    units *= state_unit * model.config.key_scale * np.log2(np.e), 256 / state_unit
     taps = np.pad(characters.reshape(-1, characters.shape[2]), ((1, 0), (0, 0)))
     return NetworkTables(
         *_era_logits(model, characters, pairs),
@@ -163,14 +179,13 @@ def network_tables(model: Model, entries: Entries) -> NetworkTables:
         pairs=_integers(pairs, state_unit * pair_step, np.int8),
         single_rows=word_rows.take(entries.nodes[: model.vocabulary.size, trie.VALUE], axis=1),
         word_rows=np.ascontiguousarray(word_rows.T),
-        facts=np.stack(facts, axis=1),
+        facts=facts,
         offsets=_integers(offsets, state_unit, np.int16),
-        outputs=_integers(outputs, output_unit, np.int16),
+        outputs=_integers(outputs / output_units[:, None, None, None], 1, np.int16),
+        fact_units=_by_lanes(units),
+        output_units=(state_unit * output_units).astype(np.float32),
         biases=biases,
         transitions=model.weights["crf.transitions"].reshape(TAGS, TAGS).astype(np.float32),
         pair_step=np.int16(pair_step),
-        key_unit=np.float32(state_unit * key_unit * model.config.key_scale * np.log2(np.e)),
-        value_unit=np.float32(256 * value_peak / 127 / state_unit),
-        output_unit=np.float32(state_unit * output_unit),
         concatenated=np.bool_(model.config.architecture.fusion == "concat"),
     )

@@ -55,13 +55,13 @@ _FLAGS = {
 
 
 @cache
-def kind_table() -> Kinds:
-    """Every code point's kind."""
+def kind_table(pauses_apart: bool = False) -> Kinds:
+    """Every code point's kind. With `pauses_apart`, each pause is a SIGN too."""
     import regex
 
     kinds, everything = np.zeros(CODE_POINTS, np.uint16), every_character()
     for pause, characters in _PAUSES.items():
-        kinds[to_codes(characters)] = pause
+        kinds[to_codes(characters)] = pause | SIGN * pauses_apart
     for flag, pattern in _FLAGS.items():
         for match in regex.finditer(f"(?V1){pattern}+", everything):
             kinds[match.start() : match.end()] |= flag

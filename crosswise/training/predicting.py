@@ -14,9 +14,8 @@ from crosswise.text.kinds import kind_table
 
 
 def pipeline_for(model: Model | ModelFolder, scorer: Scorer, era: str, standard: str) -> Pipeline:
-    return Pipeline(
-        model.config, scorer, (model.vocabulary.character_ids, kind_table()), era=era, standard=standard
-    )
+    by_code = model.vocabulary.character_ids, kind_table(model.config.pauses_apart)
+    return Pipeline(model.config, scorer, by_code, era=era, standard=standard)
 
 
 def predict(scorer: TorchScorer, lines: Sequence[str], era: str, standard: str) -> list[list[str]]:

@@ -8,8 +8,9 @@ def test_threads_share_no_kept_strings_and_free_their_own(segmenter):
     own = segmenter.lcut("北京。")[0]
     assert segmenter.lcut("北京！")[0] is own
     with ThreadPoolExecutor(1) as pool:
-        other = pool.submit(segmenter.lcut, "北京，").result()[0]
-        assert other == own and other is not own
-        held = sys.getrefcount(other)
+        other = pool.submit(segmenter.lcut, "北京，").result()
+        assert other[0] == own and other[0] is not own
+        held = sys.getrefcount(other[0])  # through a list, since a local may or may not be counted
     gc.collect()
-    assert sys.getrefcount(other) == held - 1
+    left = sys.getrefcount(other[0])
+    assert left == held - 1
