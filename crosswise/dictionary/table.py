@@ -41,7 +41,10 @@ def _parse_rows(body: bytes, columns: int) -> tuple[list[str], Counts]:
     is_filled[edges[1::2]] = True
     cells, of_words = raw[is_filled], np.repeat(is_word, sizes + 1)
     cells[cells == ord("\t")] = ord("\n")
-    numbers = np.fromstring(cells[~of_words].tobytes(), np.int64, sep="\n")
+    try:
+        numbers = np.fromstring(cells[~of_words].tobytes(), np.int64, sep="\n")
+    except ValueError:
+        raise ValueError("a count is no whole number") from None
     if len(numbers) != len(starts) - rows or np.abs(numbers).max(initial=0) > np.iinfo(np.int32).max:
         raise ValueError("a count is no number, or too large")
     counts = np.zeros((columns, rows), np.int32)
@@ -96,7 +99,7 @@ class Dictionary:
     @classmethod
     def from_bytes(cls, data: bytes) -> Dictionary:
         """Parse a dictionary file, raising ValueError if it is malformed."""
-        header, _, body = (data.replace(b"\r\n", b"\n") if b"\r" in data else data).partition(b"\n")
+        header, _, body = (b"\n".join(data.splitlines()) if b"\r" in data else data).partition(b"\n")
         first, *names = header.decode("utf-8-sig").split("\t")
         if first != "word":
             raise ValueError("its first line is not the header")

@@ -14,7 +14,8 @@ COUNTS = st.sampled_from([0, 0, 0, 1, 10, 2**31 - 1])
 def test_a_saved_dictionary_is_read_whole(rows, width):
     columns = {f"list:{at}": np.array([row[at] for row in rows.values()], np.int32) for at in range(width)}
     saved = Dictionary(list(rows), columns).to_bytes()
-    for data in (saved, b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"), saved[:-1], saved + b"\n"):
+    windows, old_mac = b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"), saved.replace(b"\n", b"\r")
+    for data in (saved, windows, old_mac, saved[:-1], saved + b"\n"):
         read = Dictionary.from_bytes(data)
         assert read.words == list(rows) and read.to_bytes() == saved
 
@@ -25,3 +26,9 @@ def test_a_saved_dictionary_is_read_whole(rows, width):
 def test_a_malformed_row_is_refused(body):
     with pytest.raises(ValueError):
         Dictionary.from_bytes(f"word\ta\tb\n{body}".encode())
+
+
+def test_a_large_dictionary_is_read_whole():
+    counts = np.arange(200_000, dtype=np.int32)
+    saved = Dictionary([f"天{count}" for count in counts], {"list:a": counts}).to_bytes()
+    assert Dictionary.from_bytes(saved).to_bytes() == saved
