@@ -122,7 +122,10 @@ $(BUILD)/student: | $(BUILD)/dicts $(BUILD)/release-0.2 $(BUILD)/scout $(BUILD)/
 	$(TRAIN) $(RAW) --dicts $(BUILD)/dicts --labels $(BUILD)/labels \
 		--teacher $(BUILD)/release-0.2 --teacher $(BUILD)/scout --referee $(BUILD)/referee
 
-model: $(BUILD)/student $(BUILD)/tagger $(BUILD)/idf $(BUILD)/punctuator
+$(BUILD)/renamed: | $(BUILD)/student
+	$(TRAIN) $(RAW) --init $(BUILD)/student --teacher $(BUILD)/student --labels $(BUILD)/own-labels
+
+model: $(BUILD)/renamed $(BUILD)/tagger $(BUILD)/idf $(BUILD)/punctuator
 	mkdir -p dicts models/default
 	cp $</dicts/* dicts/
 	cp $</*.json $</*.safetensors models/default/

@@ -61,7 +61,7 @@ def _split_dev(
 def read_material(settings: Settings) -> Material:
     given = chosen_corpora(settings, "train")
     works = [work for work in load_works(settings.raw) if settings.era in (None, work.era)]
-    if settings.init and not settings.refine:
+    if settings.init and not (settings.refine or settings.rename):
         corpora, starts = place_corpora(given, ModelFolder(settings.init), settings.device)
     else:
         corpora, starts = name_corpora(given), {}

@@ -23,6 +23,7 @@ from crosswise.training.plans.adapt import Adapt
 from crosswise.training.plans.new import New
 from crosswise.training.plans.plan import Plan
 from crosswise.training.plans.refine import Refine
+from crosswise.training.plans.rename import Rename
 from crosswise.training.predicting import f1_on
 from crosswise.training.settings import Settings
 from crosswise.training.tagger import learn_tags
@@ -59,7 +60,8 @@ def train(settings: Settings, *, resume: bool = False, overwrite: bool = False, 
 
     device, output = pick_device(settings.device), Path(settings.output)
     material, work = read_material(settings), work_folder(output)
-    plan = (Refine if settings.refine else Adapt if settings.init else New)(settings, material)
+    kind = Refine if settings.refine else Rename if settings.rename else Adapt if settings.init else New
+    plan = kind(settings, material)
     if is_finished(output, resume=resume, overwrite=overwrite):
         say(f"{output} is already finished")
         return

@@ -30,6 +30,7 @@ class Settings(Architecture, forbid_unknown_fields=True, kw_only=True):
     standards: list[str] = []
     init: str | None = None
     refine: dict[str, list[str]] = {}
+    rename: dict[str, Positive] = {}
     teacher: list[str] = []
     join_weights: dict[str, list[Rate]] = {}
     letter_words: dict[str, str] = {}
@@ -112,6 +113,8 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
         raise UsageError(f"--init keeps the model's own {min(fixed)}; leave that setting out")
     if settings.refine and not (settings.init and (settings.teacher or settings.labels)):
         raise UsageError("refine needs a model and its labels; give --init, and --teacher or --labels")
+    if settings.rename and (settings.refine or not settings.init):
+        raise UsageError("rename is a round of its own for a model that exists; give --init, and no refine")
     if unknown := {*settings.join_weights, *settings.letter_words} - {*ERAS}:
         raise UsageError(f"unknown era {min(unknown)!r} in the settings; choose from {', '.join(ERAS)}")
     if settings.letter_words and not settings.dicts:

@@ -1,13 +1,16 @@
 """What the training loop asks of every kind of run."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from torch.nn import Module, Parameter
 
 from crosswise.base.eras import ERAS
+from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus, Work
+from crosswise.model.cells import named_cells
 from crosswise.model.config import Standard
+from crosswise.model.folder import ModelFolder
 from crosswise.model.model import Model
 from crosswise.network.network import Network
 from crosswise.training.examples import by_count
@@ -46,6 +49,22 @@ class Plan(ABC):
     def finish(self, model: Model, network: Network) -> None:
         """Put what was learnt into the model."""
         model.weights = network.export()
+
+
+def reopened(
+    settings: Settings, material: Material, *, standards: Iterable[str], lexicons: Iterable[str] = ()
+) -> Model:
+    """The model of `--init` for another round, which may name only what it was trained with."""
+    folder = ModelFolder(settings.init)
+    cells = named_cells(folder.config)
+    unknown = [f"{own.era}:{own.standard}" for own in material.gold if own.cell not in cells]
+    unknown += {*standards} - {standard for _, standard in cells}
+    unknown += [name for name in lexicons if name not in folder.config.lexicons]
+    if unknown:
+        raise CrosswiseError(f"{settings.init}: was not trained with {unknown[0]}; refine it on its own data")
+    model = folder.load()
+    model.parts = folder.parts()
+    return model
 
 
 def standards_of(corpora: Sequence[Corpus]) -> list[Standard]:

@@ -10,31 +10,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from crosswise.base.arrays import CUT, Array, Flags
-from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus
 from crosswise.dictionary.facts import Evidence
 from crosswise.model.cells import named_cells
-from crosswise.model.folder import ModelFolder
 from crosswise.model.model import Model, cell_evidence
 from crosswise.network.network import Network
 from crosswise.text.codes import to_codes
 from crosswise.training.material import Material
-from crosswise.training.plans.plan import Plan
+from crosswise.training.plans.plan import Plan, reopened
 from crosswise.training.settings import Settings
 from crosswise.training.sources import Source, gold_sources, taught_sources
 
 _CLAUSE = re.compile(r".{11,}?(?:[，。！？；：][”」』]?|$)|.+")
-
-
-def _check_refinable(model: Model, gold: Sequence[Corpus], settings: Settings) -> None:
-    cells = named_cells(model.config)
-    unknown = [f"{c.era}:{c.standard}" for c in gold if c.cell not in cells]
-    unknown += settings.refine.keys() - {standard for _, standard in cells}
-    unknown += [
-        name for names in settings.refine.values() for name in names if name not in model.config.lexicons
-    ]
-    if unknown:
-        raise CrosswiseError(f"{settings.init}: was not trained with {unknown[0]}; refine it on its own data")
 
 
 def clauses_with_new_words(model: Model, taught: Sequence[Corpus], settings: Settings) -> list[Corpus]:
@@ -59,10 +46,8 @@ def clauses_with_new_words(model: Model, taught: Sequence[Corpus], settings: Set
 class Refine(Plan):
     def __init__(self, settings: Settings, material: Material) -> None:
         super().__init__(settings, material)
-        folder = ModelFolder(settings.init)
-        self._model = folder.load()
-        self._model.parts = folder.parts()
-        _check_refinable(self._model, material.gold, settings)
+        lexicons = [name for names in settings.refine.values() for name in names]
+        self._model = reopened(settings, material, standards=settings.refine, lexicons=lexicons)
 
     @staticmethod
     def rarity(known: Evidence, drawn_from: Flags, count: Array) -> Array:
