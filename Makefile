@@ -109,7 +109,7 @@ $(BUILD)/tagger: | $(BUILD)/scout
 		$(call lexicon,sinica,sinica-ancient sinica-middle sinica-near-ancient)
 
 $(BUILD)/punctuator: | $(BUILD)/scout
-	$(DEV)/crosswise train-punctuator -m $(BUILD)/scout --config recipes/punctuator.toml --resume -o $@ \
+	$(DEV)/crosswise train-punctuator -m $(BUILD)/scout --config recipes/punctuator.toml --device $(DEVICE) --resume -o $@ \
 		$(DATA)/books $(addprefix $(DATA)/raw/,ancient middle near-ancient) --modern $(DATA)/raw/modern
 
 $(BUILD)/idf: | $(BUILD)/scout

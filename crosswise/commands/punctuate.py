@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from crosswise.base.errors import require_extra
 from crosswise.commands.groups import Inputs, Outputs
-from crosswise.commands.options import Config, Model, Quiet
+from crosswise.commands.options import Config, Device, Model, Quiet
 from crosswise.commands.parts import Output, Overwrite
 
 Editions = Annotated[
@@ -50,6 +50,7 @@ def train_punctuator(
     config: Config = None,
     epochs: Annotated[float | None, Option(help="Default: 1 to 8, more for less text.")] = None,
     model: Model = None,
+    device: Device = "cpu",
     resume: Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")] = False,
     overwrite: Overwrite = False,
     quiet: Quiet = False,
@@ -62,7 +63,9 @@ def train_punctuator(
     from crosswise.training.punctuation.run import Sources, train_punctuator
 
     sources = Sources(editions, modern or [], init, model or init)
-    train_punctuator(sources, settings, output, resume=resume, overwrite=overwrite, quiet=quiet)
+    train_punctuator(
+        sources, settings, output, device=device, resume=resume, overwrite=overwrite, quiet=quiet
+    )
 
 
 def eval_punctuator(

@@ -98,6 +98,12 @@ def test_a_resumed_run_ends_as_a_whole_one(sources, trained, tmp_path, monkeypat
         train_punctuator(sources, SMALL, tmp_path, quiet=True)
 
 
+def test_an_unknown_device_is_refused_before_anything_is_written(sources, tmp_path):
+    with pytest.raises(CrosswiseError, match="choose cpu or cuda"):
+        train_punctuator(sources, SMALL, tmp_path / "model", device="gpu")
+    assert not list(tmp_path.iterdir())
+
+
 def test_numpy_with_padding_scores_as_torch_does_with_its_fused_lstm(trained):
     model, rng = open_punctuator(ModelFolder(trained)), np.random.default_rng(0)
     ids = rng.integers(model.ids.max(), size=(12, 3))

@@ -61,31 +61,31 @@ class Trainer:
                 group["peak"] = group["lr"]
                 group["least"] = _LEAST_FEATURE_RATE if optimizer is self.optimizers[-1] else 0
 
+    def _tensor(self, array: Array) -> torch.Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self._network.output.weight.device)
+
     def _learn(self, batch: Stream, rng: np.random.Generator, modern_weight: float) -> float:
         """Set the gradients, and return the expected number of wrong gaps for each true break."""
         features = feature_rows(Rows(batch.ids, batch.before, batch.after), self._ngrams)
         hidden = rng.random(batch.ids.shape) < self._settings.ngram_dropout
         features[hidden, : len(ORDERS)] = range(len(ORDERS))
         *clauses, marks, modern = self._network(
-            torch.tensor(batch.ids.T.astype(np.int64, order="C")),
-            torch.tensor(features.swapaxes(0, 1).copy()),
+            self._tensor(batch.ids.T.astype(np.int64)), self._tensor(features.swapaxes(0, 1))
         )
         edges = batch.ids == EDGE
         ends = clause_ends(edges, batch.marks)
         asked = (batch.shows_marks & ~edges & ((batch.marks > 0) | (batch.after == 0))).T
-        truth = torch.tensor(batch.marks.T[asked]).long()
-        loss = _MARK_WEIGHT * functional.cross_entropy(marks[torch.tensor(asked)], truth, reduction="sum")
+        truth = self._tensor(batch.marks.T[asked]).long()
+        loss = _MARK_WEIGHT * functional.cross_entropy(marks[self._tensor(asked)], truth, reduction="sum")
         loss += modern_weight * functional.binary_cross_entropy_with_logits(
-            modern, torch.tensor(batch.modern.T).float(), reduction="sum"
+            modern, self._tensor(batch.modern.T).float(), reduction="sum"
         )
         gradients = clause_gradients(
-            Clauses(*(own.detach().mT.contiguous().numpy() for own in clauses)), ends
+            Clauses(*(own.detach().mT.contiguous().cpu().numpy() for own in clauses)), ends
         )
         old = ~batch.modern.T[:, None]  # modern text is there only to be told apart
         self._network.zero_grad()
-        torch.autograd.backward(
-            [loss, *clauses], [None, *(torch.from_numpy(own * old).mT for own in gradients)]
-        )
+        torch.autograd.backward([loss, *clauses], [None, *(self._tensor(own * old).mT for own in gradients)])
         return float(np.abs(gradients.closing.sum(1))[old[:, 0]].sum() / max(1, ends[~batch.modern].sum()))
 
     def fit(self, lessons: Lessons, checkpoint: Checkpoint, *, quiet: bool) -> None:

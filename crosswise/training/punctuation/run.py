@@ -17,6 +17,7 @@ from crosswise.evaluation.punctuation import MarkScores, score_marks
 from crosswise.model.folder import ModelFolder, save_with_parts
 from crosswise.model.model import Part
 from crosswise.model.punctuator import PunctuatorConfig, PunctuatorModel
+from crosswise.network.network import pick_device
 from crosswise.text.folding import Folding
 from crosswise.training.checkpoint import Checkpoint
 from crosswise.training.output import is_finished, work_folder
@@ -66,6 +67,7 @@ def train_punctuator(
     settings: PunctuatorSettings,
     output: Path,
     *,
+    device: str = "cpu",
     resume: bool = False,
     overwrite: bool = False,
     quiet: bool = False,
@@ -74,6 +76,7 @@ def train_punctuator(
         if not quiet:
             print(message, file=sys.stderr, flush=True)
 
+    target = pick_device(device)
     folder, start = ModelFolder(sources.model), ModelFolder(sources.init) if sources.init else None
     settings = with_shape_of(open_punctuator(start), settings) if start else settings
     books, dev = read_books(sources.editions, sources.modern, settings, say)
@@ -85,7 +88,7 @@ def train_punctuator(
 
     say(f"learning from {lessons.characters:,} characters")
     torch.manual_seed(settings.seed)
-    module = PunctuatorModule(model, settings)
+    module = PunctuatorModule(model, settings).to(target)
     trainer = Trainer(module, model.ngrams, settings)
     texts = [
         hashlib.sha256(np.stack([model.ids[codes], marks]).data).hexdigest()
@@ -95,7 +98,7 @@ def train_punctuator(
     checkpoint = Checkpoint(work_folder(output), inputs, [module, *trainer.optimizers])
     trainer.fit(lessons, checkpoint, quiet=quiet)
 
-    model = model._replace(weights={name: weight.numpy() for name, weight in module.state_dict().items()})
+    model = model._replace(weights={name: own.cpu().numpy() for name, own in module.state_dict().items()})
     if lessons.has_modern:
         model = model._replace(
             config=msgspec.structs.replace(model.config, modern_doubt=settings.modern_doubt)
