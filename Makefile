@@ -108,9 +108,14 @@ $(BUILD)/tagger: | $(BUILD)/scout
 		$(call lexicon,classical,jiayan cbdb-offices buddhist-terms) \
 		$(call lexicon,sinica,sinica-ancient sinica-middle sinica-near-ancient)
 
-$(BUILD)/punctuator: | $(BUILD)/scout
-	$(DEV)/crosswise train-punctuator -m $(BUILD)/scout --config recipes/punctuator.toml --device $(DEVICE) --resume -o $@ \
-		$(DATA)/books $(addprefix $(DATA)/raw/,ancient middle near-ancient) --modern $(DATA)/raw/modern
+PUNCTUATE = $(DEV)/crosswise train-punctuator --device $(DEVICE) --resume -o $@ \
+	$(DATA)/books $(addprefix $(DATA)/raw/,ancient middle near-ancient) --modern $(DATA)/raw/modern
+
+$(BUILD)/punctuator-start: | $(BUILD)/scout
+	$(PUNCTUATE) --config recipes/punctuator-start.toml -m $(BUILD)/scout
+
+$(BUILD)/punctuator: | $(BUILD)/punctuator-start
+	$(PUNCTUATE) --config recipes/punctuator.toml --init $(BUILD)/punctuator-start
 
 $(BUILD)/idf: | $(BUILD)/scout
 	$(DEV)/crosswise build-idf -m $(BUILD)/scout --raw $(DATA)/raw -o $@
