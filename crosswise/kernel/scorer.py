@@ -64,7 +64,7 @@ def _convolve(tables: Tables, ids: Codes, rows: Codes, at: Index) -> Array:
         + load(characters, own * CHARACTER_TAPS + 3, width)
         + load(characters, right * CHARACTER_TAPS + 4, width)
         + load(characters, (far_right * CHARACTER_TAPS + 5) * (right != GAP), width)
-        + (before + after) * tables.network.pair_step
+        + (before + after) * load(tables.network.pair_steps, 0, width)
     )
 
 

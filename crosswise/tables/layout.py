@@ -35,7 +35,8 @@ class NetworkTables(NamedTuple):
     character_eras: Scores  # [vocabulary, eras]: era logits
     pair_eras: Array  # int16 [pairs + 1, eras]: the same, in ERA_UNIT; a pair's row is its entry
     characters: Array  # int16 [1 + vocabulary * CHARACTER_TAPS, width], in the states' unit; row 0 is zero
-    pairs: Array  # int8 [pairs + 1, PAIR_TAPS, width], in `pair_step` times that
+    pairs: Array  # int8 [pairs + 1, PAIR_TAPS, width], in `pair_steps` times that
+    pair_steps: Array  # int16 [1, width]: one for each lane, since their ranges differ severalfold
     single_rows: Codes  # [cells, vocabulary]: the row of `facts` for a character as a word, or 0
     word_rows: Codes  # [entries, cells]: the row of `facts` for a word's first character, or 0
     facts: Array  # int8 [rows, KEY or VALUE, width]: a row for each place in a word; rows 0 and 1 are none
@@ -47,7 +48,6 @@ class NetworkTables(NamedTuple):
     output_units: Scores  # [cells]: turns state times output into a score
     biases: Scores  # [cells, tags]
     transitions: Scores  # [tag, next tag]
-    pair_step: np.int16
     concatenated: np.bool_  # the fusion; otherwise it is a sum
 
 

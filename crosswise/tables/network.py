@@ -169,14 +169,15 @@ def network_tables(model: Model, entries: Entries) -> NetworkTables:
     value_peak = 127 * units[:, VALUE].max()
     state_peak = max(encoder_peak + _peak(offsets), value_peak) + value_peak
     state_unit = max(_HEADROOM * encoder_peak, state_peak) / 31000
-    pair_step = int(_peak(pairs) / 127 / state_unit) + 1
+    pair_steps = np.abs(pairs).max(axis=(0, 1))[None] // (127 * state_unit) + 1
     output_units = np.array([_longest(own) / 32000 for own in outputs])
     units *= state_unit * model.config.key_scale * np.log2(np.e), 256 / state_unit
     taps = np.pad(characters.reshape(-1, characters.shape[2]), ((1, 0), (0, 0)))
     return NetworkTables(
         *_era_logits(model, characters, pairs),
         characters=_integers(taps, state_unit, np.int16),
-        pairs=_integers(pairs, state_unit * pair_step, np.int8),
+        pairs=_integers(pairs / pair_steps, state_unit, np.int8),
+        pair_steps=_integers(pair_steps, 1, np.int16),
         single_rows=word_rows.take(entries.nodes[: model.vocabulary.size, trie.VALUE], axis=1),
         word_rows=np.ascontiguousarray(word_rows.T),
         facts=facts,
@@ -186,6 +187,5 @@ def network_tables(model: Model, entries: Entries) -> NetworkTables:
         output_units=(state_unit * output_units).astype(np.float32),
         biases=biases,
         transitions=model.weights["crf.transitions"].reshape(TAGS, TAGS).astype(np.float32),
-        pair_step=np.int16(pair_step),
         concatenated=np.bool_(model.config.architecture.fusion == "concat"),
     )
