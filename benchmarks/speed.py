@@ -68,12 +68,7 @@ def row(name: str, figure: str) -> None:
 def time_library(source: Path, lines: list[str]) -> None:
     segmenter, size, few = crosswise.Segmenter(), sum(map(len, lines)), take(lines, 100_000)
     ours, rust = best_times(batch(segmenter, lines), each(rjieba.cut, lines))
-    (python,) = best_times(each(jieba.lcut, few), rounds=3)
-    python *= size / sum(map(len, few))
-    row(
-        "`cut_batch`, paragraphs",
-        f"{rust / ours:.2f}x rjieba, {python / ours:.0f}x jieba ({1e9 * ours / size:.0f} ns a character)",
-    )
+    row("`cut_batch`, paragraphs", f"{rust / ours:.2f}x rjieba ({1e9 * ours / size:.0f} ns a character)")
     unseen = (
         [("books that training never saw", paragraphs(source, "era-test", 200_000))]
         if source.is_dir()
