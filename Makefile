@@ -99,9 +99,10 @@ $(BUILD)/release-0.2:
 $(BUILD)/scout: | $(BUILD)/dicts
 	$(TRAIN) --dicts $(BUILD)/dicts
 
-# Each of these is the scout with one part more, which `crosswise attach` gives to any model.
-$(BUILD)/tagger: | $(BUILD)/scout
-	$(DEV)/crosswise train-tagger -m $(BUILD)/scout --config recipes/tagger.toml --corpus $(DATA)/tagged $(NAMES) -o $@ \
+# Each of these is a model with one part more, which `crosswise attach` gives to any other.
+$(BUILD)/tagger: | $(BUILD)/student
+	$(DEV)/crosswise train-tagger -m $(BUILD)/student --config recipes/tagger.toml -o $@ \
+		--corpus $(DATA)/tagged $(NAMES) --raw $(DATA)/raw \
 		$(call lexicon,people,cbdb-persons dila-persons thuocl-lishimingren) \
 		$(call lexicon,places,cbdb-places thuocl-diming) $(call lexicon,idioms,chengyu) \
 		$(call lexicon,jieba,jieba) $(call lexicon,common,cc-cedict) \

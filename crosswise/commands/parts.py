@@ -31,6 +31,9 @@ def train_tagger(
         list[str] | None, Option(metavar="[NAME=]FILE", help="A word list. Repeatable.")
     ] = None,
     config: Annotated[Path | None, Option(metavar="FILE.toml", help="The tagger's settings.")] = None,
+    raw: Annotated[
+        list[str] | None, Option(metavar="DIR|ERA=FILE", help="Text for teachers to tag. Repeatable.")
+    ] = None,
     model: Model = None,
     overwrite: Overwrite = False,
     quiet: Quiet = False,
@@ -48,7 +51,7 @@ def train_tagger(
     _check_output(output, overwrite)
     from crosswise.training.tagger import train_tagger
 
-    train_tagger(corpus, lexicon or (), settings, folder, output, say)
+    train_tagger(corpus, lexicon or (), settings, folder, output, say, raw or ())
     say(f"wrote {output}")
 
 

@@ -23,7 +23,7 @@ class Words(NamedTuple):
     is_word: Tensor  # false at an edge
 
 
-class _Dropout(nn.Module):
+class SlicedDropout(nn.Module):
     """Slices one long mask at a random place, since drawing a new one costs more than a layer."""
 
     def __init__(self, rate: float) -> None:
@@ -40,6 +40,14 @@ class _Dropout(nn.Module):
         return values * self._mask[start : start + values.numel()].view_as(values)
 
 
+def fresh_embeddings(model: TaggerModel, width: int) -> nn.Embedding:
+    """Words start blank, so that a rare one says little."""
+    table = nn.Embedding(layout.first_word_row(model) + len(model.knowledge.words), width, sparse=True)
+    nn.init.zeros_(table.weight)
+    nn.init.normal_(table.weight[1 : layout.first_habit_row(model)], std=0.1)
+    return table
+
+
 class TaggerNetwork(nn.Module):
     ages: Tensor
     banned: Tensor
@@ -47,12 +55,9 @@ class TaggerNetwork(nn.Module):
     def __init__(self, model: TaggerModel, *, dropout: float = 0) -> None:
         """Weights that the model lacks start afresh."""
         super().__init__()
-        config, knowledge = model.config, model.knowledge
+        config = model.config
         cells, tags, window = len(config.cells), len(config.tags), layout.WINDOW * layout.WIDTH
-        words = layout.first_word_row(model)
-        self.embeddings = nn.Embedding(words + len(knowledge.words), layout.EMBEDDING_WIDTH, sparse=True)
-        nn.init.zeros_(self.embeddings.weight)
-        nn.init.normal_(self.embeddings.weight[1 : layout.first_habit_row(model)], std=0.1)
+        self.embeddings = fresh_embeddings(model, layout.EMBEDDING_WIDTH)
         self.word = nn.Linear(layout.FEATURES * layout.EMBEDDING_WIDTH, layout.WORD_WIDTH)
         self.spread = nn.Linear(layout.WORD_WIDTH, window)
         self.cells = nn.Parameter(torch.zeros(cells, layout.WIDTH))
@@ -61,7 +66,7 @@ class TaggerNetwork(nn.Module):
         self.tag_biases = nn.Parameter(torch.zeros(cells, tags))
         self.deep = nn.Linear(window, layout.DEEP_WIDTH)
         self.correction = nn.Linear(layout.DEEP_WIDTH, tags, bias=False)
-        self.dropout, self.state_dropout = _Dropout(dropout), _Dropout(dropout / 2)
+        self.dropout, self.state_dropout = SlicedDropout(dropout), SlicedDropout(dropout / 2)
         self.register_buffer("ages", torch.tensor(layout.cell_ages(config)).long(), persistent=False)
         self.register_buffer(
             "banned", torch.tensor(~layout.allowed_tags(config)) * IMPOSSIBLE, persistent=False

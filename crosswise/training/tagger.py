@@ -9,7 +9,7 @@ import torch
 
 from crosswise.base.errors import CrosswiseError
 from crosswise.corpus.corpus import Corpus
-from crosswise.corpus.sources import load_corpora, split_label
+from crosswise.corpus.sources import load_corpora, load_works, split_label
 from crosswise.dictionary.wordlist import read_entries
 from crosswise.evaluation.runs import name_corpora
 from crosswise.model.folder import ModelFolder, save_with_parts
@@ -19,7 +19,9 @@ from crosswise.training.tagger_examples import TagExamples
 from crosswise.training.tagger_labels import Labelled, label_corpus
 from crosswise.training.tagger_loop import accuracy, fit, predict
 from crosswise.training.tagger_settings import TaggerSettings, TagSource
-from crosswise.training.tagger_start import grown_tagger, new_tagger
+from crosswise.training.tagger_start import grown_tagger, new_tagger, with_commonest_words
+from crosswise.training.tagger_taught import cut_raw_text, reweighted, second_round
+from crosswise.training.tagger_teacher import taught
 
 Say = Callable[[str], None]
 _FEW_LABELS = 2000  # with fewer, only the labelled words themselves are relearnt
@@ -56,6 +58,14 @@ def _read_lexicons(specs: Sequence[str]) -> Mapping[str, list[str]]:
     return lexicons
 
 
+def _fitted(
+    model: TaggerModel, examples: TagExamples, dev: Sequence[Labelled], settings: TaggerSettings, say: Say
+) -> TaggerModel:
+    torch.manual_seed(settings.seed)
+    network = TaggerNetwork(model, dropout=settings.dropout)
+    return model._replace(weights=fit(network, examples, settings, _reporter(network, model, dev, say)))
+
+
 def train_tagger(
     corpus: Sequence[str],
     lexicon: Sequence[str],
@@ -63,6 +73,7 @@ def train_tagger(
     folder: ModelFolder,
     output: Path,
     say: Say,
+    raw: Sequence[str] = (),
 ) -> None:
     """Write the model of `folder` to `output`, with a new tagger."""
 
@@ -74,14 +85,16 @@ def train_tagger(
         if not _has_labels(own):
             raise CrosswiseError(f"{own.name}: has no tags; write each word as word/TAG")
     dev = list(filter(_has_labels, labelled(load_corpora(corpus, "dev", required=False))))
+    texts, people = cut_raw_text(load_works(raw), corpora, settings, folder), lexicons.get(PEOPLE, ())
     model = new_tagger(corpora, lexicons, folder.vocabulary.folding, settings.margin)
-    torch.manual_seed(settings.seed)
-    network, examples = (
-        TaggerNetwork(model, dropout=settings.dropout),
-        TagExamples(model, corpora, lexicons.get(PEOPLE, ())),
-    )
-    weights = fit(network, examples, settings, _reporter(network, model, dev, say))
-    save_with_parts(folder, {"tagger": model._replace(weights=weights).to_part()}, output)
+    model = _fitted(model, TagExamples(model, corpora, people), dev, settings, say)
+    if texts:
+        model = with_commonest_words(model, texts, settings.taught_words)
+        pairs = zip(texts, settings.taught, strict=True)
+        texts = [taught(text, wanted, model, corpora, people, say) for text, wanted in pairs]
+        examples = TagExamples(model, reweighted(corpora, settings) + texts, people)
+        model = _fitted(model, examples, dev, second_round(settings), say)
+    save_with_parts(folder, {"tagger": model.to_part()}, output)
 
 
 def learn_tags(

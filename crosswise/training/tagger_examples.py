@@ -57,6 +57,7 @@ class TagExamples:
         changes = np.flatnonzero(np.diff(self.is_word)) + 1
         self._starts, self._lengths = changes[::2], changes[1::2] - changes[::2] + layout.REACH
         self._weights = np.repeat([own.weight for own in corpora], sizes)[tokens[self._starts]]
+        self.tokens = tokens.copy()  # places among the corpora's words
         self.numbers, self._first_habit_row = rows[:, features.NUMBER].copy(), speller.first_habit_row
         self._word_lengths = np.fromiter(map(len, words), np.int32)[tokens]
         self._names = self._spell_names(people, speller)

@@ -35,10 +35,15 @@ class Labelled(NamedTuple):
     labels: list[Label]
 
 
+def segmenter_for(model: ModelFolder, era: str, standard: str | None) -> Segmenter:
+    """In the era's default standard, if the model lacks this one."""
+    is_known = any(own.name == standard for own in model.config.standards)
+    return Segmenter(model, era, standard if is_known else None)
+
+
 def _word_spans(corpus: Corpus, model: ModelFolder) -> Iterator[list[Span]]:
     """The segmenter decides the gaps that a sentence leaves unknown."""
-    standards = [standard.name for standard in model.config.standards]
-    segmenter = Segmenter(model, str(corpus.era), corpus.standard if corpus.standard in standards else None)
+    segmenter = segmenter_for(model, str(corpus.era), corpus.standard)
     guesses = segmenter.cut_batch(sentence.text for sentence in corpus.sentences if not sentence.is_complete)
     for sentence in corpus.sentences:
         cuts = set() if sentence.is_complete else set(accumulate(map(len, next(guesses))))

@@ -1,7 +1,7 @@
 """Fitting a tagger to sets of allowed tags."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -10,10 +10,11 @@ from torch import Tensor
 from crosswise.base.arrays import Array
 from crosswise.base.bmes import IMPOSSIBLE
 from crosswise.model.model import Weights
+from crosswise.network.tag_teacher import TagTeacher
 from crosswise.network.tagger import TaggerNetwork
 from crosswise.tables.tagger import COMMON
 from crosswise.training.schedule import rate_factor
-from crosswise.training.tagger_examples import TagExamples
+from crosswise.training.tagger_examples import Batch, TagExamples
 from crosswise.training.tagger_settings import TaggerSettings
 
 _WIDER_MARGIN = 2.0  # the second look trains on more words than it will be asked about
@@ -22,7 +23,8 @@ _SURE_SIGHTINGS, _SURE_SHARE = 40, 0.997
 _FEWEST_STEPS, _FEWEST_EPOCHS, _STEPS_AN_EPOCH = 300, 6, 50
 
 
-def _loss(scores: Tensor, allowed: Tensor) -> Tensor:
+def set_loss(scores: Tensor, allowed: Tensor) -> Tensor:
+    """Summed over words, each of which may have any of its `allowed` tags."""
     return (scores.logsumexp(1) - scores.masked_fill(~allowed, 2 * IMPOSSIBLE).logsumexp(1)).sum()
 
 
@@ -71,12 +73,13 @@ def _sure_tags(network: TaggerNetwork, examples: TagExamples, margin: float) -> 
     return np.where(is_sure, counts.argmax(2) + 1, 0).astype(np.uint8)
 
 
-def fit(
-    network: TaggerNetwork,
+def descend(
+    network: TaggerNetwork | TagTeacher,
+    loss: Callable[[Batch], Tensor],
     examples: TagExamples,
     settings: TaggerSettings,
-    after_epoch: Callable[[int, int], None],
-) -> Weights:
+) -> Iterator[tuple[int, int]]:
+    """Train. After each epoch, yield its number and how many there are."""
     size = max(64, min(settings.batch_words, examples.epoch_words // _STEPS_AN_EPOCH))
     steps = math.ceil(examples.epoch_words / size)
     epochs = settings.epochs or max(_FEWEST_EPOCHS, math.ceil(_FEWEST_STEPS / steps))
@@ -89,12 +92,25 @@ def fit(
     for epoch in range(epochs):
         network.train()
         for step, batch in enumerate(examples.epoch(settings, size, rng)):
-            quick, doubted, second = network(batch.words, batch.wanted, settings.margin + _WIDER_MARGIN)
-            (_QUICK_SHARE * _loss(quick, batch.allowed) + _loss(second, batch.allowed[doubted])).backward()
+            loss(batch).backward()
             factor = rate_factor((epoch + min(step + 0.5, steps) / steps) / epochs)
             for optimizer in optimizers:
                 optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * factor
                 optimizer.step()
                 optimizer.zero_grad()
-        after_epoch(epoch + 1, epochs)
+        yield epoch + 1, epochs
+
+
+def fit(
+    network: TaggerNetwork,
+    examples: TagExamples,
+    settings: TaggerSettings,
+    after_epoch: Callable[[int, int], None],
+) -> Weights:
+    def loss(batch: Batch) -> Tensor:
+        quick, doubted, second = network(batch.words, batch.wanted, settings.margin + _WIDER_MARGIN)
+        return _QUICK_SHARE * set_loss(quick, batch.allowed) + set_loss(second, batch.allowed[doubted])
+
+    for epoch, epochs in descend(network, loss, examples, settings):
+        after_epoch(epoch, epochs)
     return network.export() | {"sure_tags": _sure_tags(network, examples, settings.margin)}

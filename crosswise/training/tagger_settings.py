@@ -19,6 +19,7 @@ class TagSource(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     files: list[str] = []
     standard: str | None = None  # pools them with another standard
     weight: Rate = 1.0  # how often an epoch takes each sentence
+    second_weight: Rate | None = None  # the same in the second round, if it differs
     tags: dict[str, str] = {}  # a pattern for their tags, and those of ours that it allows; none is unknown
     complete: list[str] = []  # a word that they leave unlabelled has none of these tags
     ignored: str = ""  # words whose labels are not to be trusted
@@ -29,8 +30,22 @@ class TagSource(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         return self.tags.get(tag if tag in self.tags else next(patterns, ""), usual).split()
 
 
+class TaughtText(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """Raw text of an era, for teachers to tag in a standard."""
+
+    era: str
+    standard: str
+    characters: Positive = 3_000_000
+    weight: Rate = 0.5  # how often an epoch takes each line
+    teachers: Positive = 3
+    teacher_epochs: Positive = 7
+
+
 class TaggerSettings(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     sources: list[TagSource] = []
+    taught: list[TaughtText] = []
+    taught_epochs: Positive = 3
+    taught_words: Positive = 10_000  # how many more words get an embedding
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     epochs: Positive | None = None  # by default, more for a small corpus
     batch_words: Positive = 2048

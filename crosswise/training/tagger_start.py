@@ -98,6 +98,15 @@ def new_tagger(
     return TaggerModel(_config(corpora, knowledge, list(lexicons), margin), knowledge, {})
 
 
+def with_commonest_words(base: TaggerModel, corpora: Sequence[Labelled], most: int) -> TaggerModel:
+    """`base`, with blank embeddings for so many more words."""
+    character_of, known, _ = base.knowledge
+    words = _vocabulary(corpora, character_of, known)[: len(known) + most]
+    embeddings = np.pad(base.weights["embeddings.weight"], ((0, len(words) - len(known)), (0, 0)))
+    weights = {**base.weights, "embeddings.weight": embeddings}
+    return TaggerModel(base.config, base.knowledge._replace(words=words), weights)
+
+
 def grown_tagger(corpora: Sequence[Labelled], base: TaggerModel, *, same_tags: bool) -> TaggerModel:
     """`base` with the cells and words of these corpora. For other tags, its last layers start afresh."""
     character_of, known, _ = base.knowledge
